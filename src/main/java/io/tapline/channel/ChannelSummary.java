@@ -1,0 +1,46 @@
+package io.tapline.channel;
+
+import io.tapline.filter.FilterSpec;
+import io.tapline.filter.Shape;
+import java.util.Optional;
+
+/**
+ * What a channel has learned.
+ *
+ * @param filter the rule, taps, eta and u
+ * @param shape what the channel predicts from
+ * @param count how many results it has given
+ * @param lastTime the time of its last sample
+ * @param mse its rolling MSE; NaN before the first residual
+ * @param frozen whether adaptation is stopped
+ * @param weights newest tap first
+ * @param handicap which setting keeps the weights from fitting, if one does
+ */
+@SuppressWarnings("ArrayRecordComponent") // A list would box every number.
+public record ChannelSummary(
+    FilterSpec filter,
+    Shape shape,
+    long count,
+    long lastTime,
+    double mse,
+    boolean frozen,
+    double[] weights,
+    Optional<String> handicap) {
+
+  /** The channel as it is now; empty if it has learned nothing. */
+  public static Optional<ChannelSummary> of(Channel channel) {
+    return Optional.ofNullable(channel.learner).map(learner -> of(channel, learner));
+  }
+
+  static ChannelSummary of(Channel channel, Learner learner) {
+    return new ChannelSummary(
+        channel.model.filter(),
+        learner.shape,
+        channel.count,
+        channel.lastTime,
+        learner.mse.mean(),
+        channel.frozen,
+        learner.filter.weights(),
+        learner.filter.handicap());
+  }
+}

@@ -1,0 +1,4 @@
+package io.tapline.channel;
+
+/** What an input gives. */
+public sealed interface Output permits Result, BlockResult, Reject {}

@@ -1,0 +1,45 @@
+package io.tapline.channel;
+
+import java.util.Locale;
+
+/**
+ * Input that gave no result, and why.
+ *
+ * @param reason the kind of fault
+ * @param message the fault in a user's words; at most a few hundred characters
+ * @param origin where the input came from
+ * @param payload the start of the input, at most {@link #PAYLOAD_LENGTH} characters
+ */
+public record Reject(Reason reason, String message, Origin origin, String payload)
+    implements Input, Output {
+  public static final int PAYLOAD_LENGTH = 200;
+
+  /** Kinds of fault. Their codes never change. */
+  public enum Reason {
+    EMPTY,
+    MALFORMED,
+    WRONG_FORMAT,
+    NO_VALUE,
+    BAD_VALUE,
+    BAD_TIME,
+    BAD_CHANNEL,
+    BAD_X,
+    BAD_CONTROL,
+    TOO_LARGE,
+    SHAPE_CHANGED,
+    INPUT_LOST;
+
+    private final String code = name().toLowerCase(Locale.ROOT).replace('_', '-');
+
+    /** The reason's name in rejects and metrics. */
+    public String code() {
+      return code;
+    }
+  }
+
+  /** Stands in for a channel, so that one partition's rejects stay in order. */
+  @Override
+  public String channel() {
+    return Integer.toString(origin.partition());
+  }
+}

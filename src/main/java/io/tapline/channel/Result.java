@@ -1,0 +1,35 @@
+package io.tapline.channel;
+
+/**
+ * What one sample gave. Every number is finite, except that {@code prediction}, {@code residual}
+ * and {@code mse} are NaN unless {@link #hasPrediction()}.
+ *
+ * @param channel the channel's name
+ * @param n the channel's count of results from 1, never reset
+ * @param time the sample's time
+ * @param value the sample's value
+ * @param prediction made before the value was learned
+ * @param residual value - prediction
+ * @param mse the mean of the latest squared residuals, this one included
+ * @param score the residual's size in robust standard deviations of earlier residuals
+ * @param alarm true at the start of an unusual episode
+ * @param event what else happened
+ */
+public record Result(
+    String channel,
+    long n,
+    long time,
+    double value,
+    double prediction,
+    double residual,
+    double mse,
+    double score,
+    boolean alarm,
+    Event event)
+    implements Output {
+
+  /** False for the first sample that a self-tuning model sees. */
+  public boolean hasPrediction() {
+    return !Double.isNaN(prediction);
+  }
+}

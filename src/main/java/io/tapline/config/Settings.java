@@ -1,0 +1,75 @@
+package io.tapline.config;
+
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything a user can set, checked.
+ *
+ * @param job how the job runs
+ * @param kafka where it reads and writes
+ * @param input how records become samples
+ * @param models each channel's model
+ * @param flink Flink's own options, for embedded runs; may hold secrets
+ */
+public record Settings(
+    JobSettings job,
+    KafkaSettings kafka,
+    InputSettings input,
+    Models models,
+    Map<String, String> flink)
+    implements Serializable {
+
+  /**
+   * Reads a file, if there is one, and then {@code key=value} assignments.
+   *
+   * @throws SettingsException naming the key at fault
+   */
+  public static Settings load(@Nullable Path file, List<String> assignments) {
+    return load(file, assignments, System.getenv());
+  }
+
+  /** The defaults with {@code key=value} assignments. */
+  public static Settings of(String... assignments) {
+    return load(null, List.of(assignments));
+  }
+
+  static Settings load(
+      @Nullable Path file, List<String> assignments, Map<String, String> environment) {
+    Yaml yaml = new Yaml();
+    if (file != null) {
+      yaml.addFile(file);
+    }
+    assignments.forEach(yaml::addAssignment);
+    return read(new Section(yaml.values(), environment));
+  }
+
+  /** Every key there is. */
+  static Set<String> keys() {
+    Section root = new Section(Map.of(), Map.of());
+    read(root);
+    return root.knownKeys();
+  }
+
+  private static Settings read(Section root) {
+    Settings settings =
+        new Settings(
+            JobSettings.read(root.section("job")),
+            KafkaSettings.read(root.section("kafka")),
+            InputSettings.read(root.section("input")),
+            Models.read(root),
+            Map.copyOf(root.properties("flink")));
+    root.refuseUnknownKeys();
+    return settings;
+  }
+
+  /** Leaves out whatever may be secret. */
+  @Override
+  public String toString() {
+    return "Settings[" + job + ", " + kafka + "]";
+  }
+}

@@ -1,0 +1,88 @@
+package io.tapline.config;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.schema.FailsafeSchema;
+
+/**
+ * Gathers YAML documents and assignments into one map from dotted keys to text or lists, later ones
+ * winning. Scalars stay text, so that a password of 007 or a topic called no is left alone.
+ */
+final class Yaml {
+  private static final Set<String> UNSET = Set.of("", "null", "~");
+
+  private final Map<String, Object> values = new LinkedHashMap<>();
+
+  Map<String, Object> values() {
+    return values;
+  }
+
+  void addFile(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      addDocument(file.toString(), load -> load.loadFromInputStream(in));
+    } catch (NoSuchFileException e) {
+      throw new SettingsException("there is no settings file " + file);
+    } catch (IOException e) {
+      throw new SettingsException("cannot read " + file + ": " + e);
+    }
+  }
+
+  void addText(String yaml) {
+    addDocument("the settings", load -> load.loadFromString(yaml));
+  }
+
+  void addAssignment(String assignment) {
+    int equals = assignment.indexOf('=');
+    if (equals < 1) {
+      throw new SettingsException("--set takes key=value, such as model.taps=32");
+    }
+    String key = assignment.substring(0, equals).strip();
+    add(key, parse("--set " + key, load -> load.loadFromString(assignment.substring(equals + 1))));
+  }
+
+  /** Adds a parsed value under a key, or a mapping's entries under the empty key. */
+  void add(String key, @Nullable Object value) {
+    if (value instanceof Map<?, ?> map) {
+      map.forEach((name, entry) -> add(key.isEmpty() ? "" + name : key + "." + name, entry));
+    } else if (value == null || UNSET.contains(value)) {
+      // Kept, so that it can undo an inherited value and a misspelt key is still noticed.
+      values.put(key, List.of());
+    } else {
+      values.put(key, value);
+    }
+  }
+
+  private void addDocument(String source, Function<Load, @Nullable Object> loader) {
+    Object document = parse(source, loader);
+    if (document instanceof Map<?, ?>) {
+      add("", document);
+    } else if (document != null && !UNSET.contains(document)) {
+      throw new SettingsException(source + " must be a YAML mapping, such as model: {taps: 32}");
+    }
+  }
+
+  private static @Nullable Object parse(String source, Function<Load, @Nullable Object> loader) {
+    try {
+      return loader.apply(new Load(LoadSettings.builder().setSchema(new FailsafeSchema()).build()));
+    } catch (MarkedYamlEngineException e) {
+      // Not the exception's own message: that quotes the line, which may hold a secret.
+      String line = e.getProblemMark().map(mark -> ", line " + (mark.getLine() + 1)).orElse("");
+      throw new SettingsException(source + line + " is not valid YAML: " + e.getProblem());
+    } catch (YamlEngineException e) {
+      throw new SettingsException(source + " is not valid YAML: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package io.tapline.filter;
+
+import java.util.Optional;
+
+/**
+ * One adaptive filter with its delay line. Each sample is one {@link #predict} followed by one
+ * {@link #learn} or {@link #observe}; neither allocates. Numbers must be finite and at most 1e100
+ * in size. A filter is not thread-safe.
+ */
+public interface Filter {
+  /**
+   * Predicts the next value. NaN means that a self-tuning filter has seen nothing yet; a fixed-step
+   * filter that has run away may return anything.
+   *
+   * @param x holds the sample's {@link Shape#width()} numbers, and is not kept
+   * @param from where in {@code x} they start
+   */
+  double predict(double[] x, int from);
+
+  /** Adapts to the value that was just predicted. */
+  void learn(double value);
+
+  /** Takes the value that was just predicted into the history, and leaves the weights alone. */
+  void observe(double value);
+
+  /** A copy of the present weights, newest tap first. */
+  double[] weights();
+
+  /** Writes what the filter has learned. Called between samples. */
+  void save(StateWriter out);
+
+  /** Takes up what a filter saved whose spec this one's {@link FilterSpec#continues}. */
+  void load(StateReader in);
+
+  /** Which setting to change, and to what, now that the latest prediction has run away. */
+  default String adviceOnDivergence() {
+    return "";
+  }
+
+  /** What is wrong, if the settings keep the weights from fitting. Costs about one sample. */
+  default Optional<String> handicap() {
+    return Optional.empty();
+  }
+}

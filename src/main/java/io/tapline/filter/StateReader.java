@@ -1,0 +1,55 @@
+package io.tapline.filter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Reads what a {@link StateWriter} wrote. */
+public final class StateReader {
+  private final ByteBuffer buffer;
+
+  public StateReader(byte[] bytes) {
+    buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  public int readByte() {
+    return buffer.get();
+  }
+
+  public boolean readBoolean() {
+    return buffer.get() != 0;
+  }
+
+  public int readShort() {
+    return buffer.getShort();
+  }
+
+  public int readInt() {
+    return buffer.getInt();
+  }
+
+  public long readLong() {
+    return buffer.getLong();
+  }
+
+  public double readDouble() {
+    return buffer.getDouble();
+  }
+
+  /** Fills the array. */
+  public void readDoubles(double[] values) {
+    readDoubles(values, 0, values.length);
+  }
+
+  public void readDoubles(double[] values, int from, int count) {
+    buffer.asDoubleBuffer().get(values, from, count);
+    buffer.position(buffer.position() + count * Double.BYTES);
+  }
+
+  public String readWord() {
+    byte[] bytes = new byte[readByte()];
+    buffer.get(bytes);
+    return new String(bytes, UTF_8);
+  }
+}

@@ -1,0 +1,73 @@
+package io.tapline.filter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * Collects state as little-endian bytes, for {@link StateReader} to read back in the same order.
+ */
+public final class StateWriter {
+  private ByteBuffer buffer = allocate(4096);
+
+  public void writeByte(int value) {
+    room(1).put((byte) value);
+  }
+
+  public void writeBoolean(boolean value) {
+    writeByte(value ? 1 : 0);
+  }
+
+  public void writeShort(int value) {
+    room(Short.BYTES).putShort((short) value);
+  }
+
+  public void writeInt(int value) {
+    room(Integer.BYTES).putInt(value);
+  }
+
+  public void writeLong(long value) {
+    room(Long.BYTES).putLong(value);
+  }
+
+  public void writeDouble(double value) {
+    room(Double.BYTES).putDouble(value);
+  }
+
+  /** Writes the numbers but not how many there are. */
+  public void writeDoubles(double[] values) {
+    writeDoubles(values, 0, values.length);
+  }
+
+  public void writeDoubles(double[] values, int from, int count) {
+    room(count * Double.BYTES).asDoubleBuffer().put(values, from, count);
+    buffer.position(buffer.position() + count * Double.BYTES);
+  }
+
+  /** Writes a word of at most 127 bytes. */
+  public void writeWord(String word) {
+    byte[] bytes = word.getBytes(UTF_8);
+    writeByte(bytes.length);
+    room(bytes.length).put(bytes);
+  }
+
+  /** Returns what was written, and starts over. */
+  public byte[] take() {
+    byte[] bytes = new byte[buffer.position()];
+    buffer.get(0, bytes);
+    buffer.clear();
+    return bytes;
+  }
+
+  private ByteBuffer room(int bytes) {
+    if (buffer.remaining() < bytes) {
+      buffer = allocate(2 * buffer.capacity() + bytes).put(buffer.flip());
+    }
+    return buffer;
+  }
+
+  private static ByteBuffer allocate(int capacity) {
+    return ByteBuffer.allocate(capacity).order(ByteOrder.LITTLE_ENDIAN);
+  }
+}
