@@ -1,0 +1,114 @@
+package io.tapline.lab;
+
+import io.tapline.channel.Sample;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/**
+ * Five sensors of a small plant, covering the three kinds of sample. A seed always gives the same
+ * readings, and they stay bounded for ever. Only {@link #FAULTY} ever goes wrong.
+ */
+public final class SimulatedSensors {
+  /** The channel that has the fault. */
+  public static final String FAULTY = "motor-current";
+
+  /** How many sound samples come before the first fault. */
+  public static final int FAULT_START = 3000;
+
+  private static final int FAULT_LENGTH = 400;
+
+  /** The fault comes back, so that an endless run has more than one alarm to show. */
+  private static final int FAULT_PERIOD = 30_000;
+
+  /** Three reflections, all within the default 16 taps. */
+  private static final double[] ECHO_PATH = {0, 0, 0, 0.6, 0, 0, 0, 0, -0.3, 0, 0, 0, 0, 0.12};
+
+  private final SplittableRandom random;
+  private final double[] farEnd = new double[ECHO_PATH.length];
+  private final Wander demand = new Wander(0.998);
+  private final Wander temperature = new Wander(0.99);
+  private final Wander flow = new Wander(0.8);
+  private final Wander stirring = new Wander(0.6);
+  private final Wander load = new Wander(0.995);
+  private double ring;
+  private double previousRing;
+  private long step;
+
+  public SimulatedSensors(long seed) {
+    random = new SplittableRandom(seed);
+  }
+
+  /** The next reading of each sensor, stamped with the given epoch milliseconds. */
+  public List<Sample> next(long time) {
+    List<Sample> samples =
+        List.of(pressure(time), vibration(time), echo(time), viscosity(time), current(time));
+    step++;
+    return samples;
+  }
+
+  /** Pascals behind a piston pump: a small pulsation on a large offset. */
+  private Sample pressure(long time) {
+    double pulsation = 900 * wave(12.7) + 300 * wave(12.7 / 2);
+    return Sample.of("pressure", time, 850_000 + 800 * demand.next() + pulsation + noise(40));
+  }
+
+  /** Millimetres a second: a shaft's unbalance and a casing that rings. */
+  private Sample vibration(long time) {
+    double next = 0.6 * ring - 0.94 * previousRing + noise(0.08);
+    previousRing = ring;
+    ring = next;
+    return Sample.of("vibration", time, 1.8 * wave(9.3) + ring + noise(0.03));
+  }
+
+  /** What a microphone hears of the loudspeaker signal, which is the reference. */
+  private Sample echo(long time) {
+    System.arraycopy(farEnd, 0, farEnd, 1, farEnd.length - 1);
+    farEnd[0] = 0.4 * farEnd[1] + noise(0.3);
+    double heard = noise(0.01);
+    for (int i = 0; i < ECHO_PATH.length; i++) {
+      heard += ECHO_PATH[i] * farEnd[i];
+    }
+    return Sample.of("echo", time, heard).withReference(farEnd[0]);
+  }
+
+  /** A soft sensor: millipascal seconds from a mixer's temperature, flow and speed. */
+  private Sample viscosity(long time) {
+    double celsius = 65 + 2 * temperature.next();
+    double litres = 120 + 6 * flow.next();
+    double rpm = 1450 + 25 * stirring.next();
+    double value = 520 - 3.1 * celsius + 0.45 * litres - 0.08 * rpm + noise(0.3);
+    return Sample.of("viscosity", time, value).withRegressors(celsius, litres, rpm);
+  }
+
+  /** Amperes of a motor with a cyclic load. A rubbing bearing draws more, and unevenly. */
+  private Sample current(long time) {
+    double value = 42 + 0.4 * load.next() + 1.5 * wave(21) + 0.5 * wave(7) + noise(0.06);
+    if (Math.floorMod(step - FAULT_START, FAULT_PERIOD) < FAULT_LENGTH) {
+      value += 4 + noise(0.3);
+    }
+    return Sample.of(FAULTY, time, value);
+  }
+
+  private double wave(double period) {
+    return Math.sin(2 * Math.PI * (step % period) / period);
+  }
+
+  private double noise(double deviation) {
+    return deviation * random.nextGaussian();
+  }
+
+  /** A slow random drift about zero, of variance 1. */
+  private final class Wander {
+    private final double memory;
+    private double level;
+
+    Wander(double memory) {
+      this.memory = memory;
+    }
+
+    double next() {
+      level = memory * level + noise(Math.sqrt(1 - memory * memory));
+      return level;
+    }
+  }
+}
