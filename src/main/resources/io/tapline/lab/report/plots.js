@@ -31,21 +31,21 @@ function formatTime(millis) {
 
 // Room above and below, in proportion to the data however small it is or however large its offset.
 function paddedRange(plot, low, high) {
-  const pad = Math.max((high - low) * 0.08, Math.abs(high) * 1e-12) || 1;
-  return low === null ? [-1, 1] : high === low ? [low - Math.max(pad * 1e9, 1), low + Math.max(pad * 1e9, 1)]
-    : [low - pad, high + pad];
+  if (low === null) return [-1, 1];
+  const pad = high > low ? Math.max((high - low) * 0.08, Math.abs(high) * 1e-14) : Math.abs(high) * 0.01 || 1;
+  return [low - pad, high + pad];
 }
 
 // Round ticks at any scale; uPlot's own stop at 1e-16 and 1e16.
 function roundTicks(plot, axis, low, high) {
-  const rough = (high - low) / Math.max(2, plot.height / 38);
+  const rough = (high - low) / 5;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find(multiple => multiple * power >= rough) ?? 10);
   const first = Math.ceil(low / step);
   return Array.from({length: Math.floor(high / step) - first + 1}, (_, i) => (first + i) * step);
 }
 
-function yAxis(label = tick => formatNumber(tick, 12)) {
+function yAxis(label = tick => formatNumber(tick, 15)) {
   return {
     size: 70, incrs: (plot, axis, low, high) => [1, high - low], space: 1, splits: roundTicks,
     values: (plot, ticks) => ticks.map(tick => label(tick)),
@@ -84,7 +84,7 @@ function drawPlot(parent, {x, lines, height, showX = true, y = yAxis(), range = 
     axes: [{...look, ...xAxis(showX)}, {...look, ...y}],
     cursor: {y: false, points: {show: false}, sync: sync && {key: sync}},
     hooks: {
-      draw: [plot => drawAlarms(plot, marks)],
+      drawAxes: [plot => drawAlarms(plot, marks)],
       setCursor: [({cursor: {idx}}) => readout.textContent = idx === null ? "" : describe(lines, idx, where)],
     },
   }, data, figure);
@@ -103,7 +103,9 @@ function drawAlarms(plot, marks) {
   ctx.save();
   ctx.fillStyle = COLORS.alarm;
   for (const x of marks.map(n => plot.valToPos(n, "x", true)).filter(x => x >= left && x <= left + width)) {
-    ctx.fillRect(x - size / 10, top, size / 5, height);
+    ctx.globalAlpha = 0.25;
+    ctx.fillRect(x - size / 2, top, size, height);
+    ctx.globalAlpha = 1;
     ctx.fill(new Path2D(`M${x - size} ${top - size} h${2 * size} l${-size} ${2 * size} z`));
   }
   ctx.restore();
