@@ -1,0 +1,46 @@
+package io.tapline.filter;
+
+import io.tapline.filter.FilterSpec.Alpha;
+
+/**
+ * Fritzsch's second level (equations 2.2 and 2.4): the share r of the last step that the next one
+ * carries on. It rises while the loss falls, and falls while the loss rises.
+ *
+ * <pre>{@code
+ * step = momentum.next(loss) * step + plainStep;
+ * }</pre>
+ */
+public final class Momentum {
+  private final Alpha alpha;
+  private double share;
+  private double lastLoss = Double.NaN;
+
+  /** Starts from r = 0. */
+  public Momentum(Alpha alpha) {
+    this.alpha = alpha;
+  }
+
+  /** Takes the latest loss and gives r. The first loss counts as neither better nor worse. */
+  public double next(double loss) {
+    // Whether the loss fell is a coin toss, so it must not be a branch.
+    double improvement = Double.isNaN(lastLoss) ? 0 : Math.signum(lastLoss - loss);
+    lastLoss = loss;
+    share = (1 - alpha.fade()) * share + alpha.reward() * improvement + alpha.drift();
+    return share;
+  }
+
+  /** How many times further a step carries once better and worse are equally likely. */
+  static double steadyGain(FilterSpec spec) {
+    return spec.rule().hasMomentum() ? 1 / (1 - spec.alpha().drift() / spec.alpha().fade()) : 1;
+  }
+
+  void save(StateWriter out) {
+    out.writeDouble(share);
+    out.writeDouble(lastLoss);
+  }
+
+  void load(StateReader in) {
+    share = in.readDouble();
+    lastLoss = in.readDouble();
+  }
+}

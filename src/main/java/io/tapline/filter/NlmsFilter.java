@@ -1,0 +1,27 @@
+package io.tapline.filter;
+
+/** Normalised LMS: w += mu e x / (epsilon + x.x). */
+final class NlmsFilter extends FixedStep {
+  private final double mu;
+  private final double epsilon;
+
+  NlmsFilter(FilterSpec spec, Shape shape) {
+    super(spec, shape);
+    mu = spec.nlms().mu();
+    epsilon = spec.nlms().epsilon();
+  }
+
+  @Override
+  void adapt(double value, double prediction) {
+    // Summed afresh: a running sum of squares drifts, and keeps the trace of a spike.
+    double energy = kernel.dot(taps.values, taps.start, taps.values, taps.start, taps.length);
+    double gain = (value - prediction) * (mu / (epsilon + energy));
+    // With epsilon 0, silence divides by zero. It teaches nothing.
+    kernel.step(z, keep, Double.isFinite(gain) ? gain : 0, taps.values, taps.start);
+  }
+
+  @Override
+  public String adviceOnDivergence() {
+    return "raise model.epsilon to about a thousandth of the usual sum of the inputs' squares";
+  }
+}
