@@ -19,7 +19,8 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Main.Version.class,
     scope = ScopeType.INHERIT)
 public final class Main {
-  private static final List<Class<?>> COMMANDS = List.of(CommandLine.HelpCommand.class);
+  private static final List<Class<?>> COMMANDS =
+      List.of(CommandLine.HelpCommand.class, ReplayCommand.class);
 
   private Main() {}
 
