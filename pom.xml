@@ -15,6 +15,8 @@
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <output.directory>${project.basedir}/target</output.directory>
+    <skipped.tags>cluster,long</skipped.tags>
+    <release.formats>dir,tar.gz</release.formats>
     <flink.version>2.2.1</flink.version>
     <kafka.version>4.2.0</kafka.version>
     <log4j.version>2.25.3</log4j.version>
@@ -185,6 +187,18 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-server</artifactId>
+      <version>${kafka.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal</artifactId>
+      <version>3.29.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -214,6 +228,24 @@
       <version>1.4.2</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-api-java-bridge</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-planner-loader</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-runtime</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -239,6 +271,7 @@
               <goal>compile</goal>
             </goals>
             <configuration>
+              <failOnWarning>false</failOnWarning>
               <includes>
                 <include>io/tapline/kernel/**</include>
               </includes>
@@ -263,6 +296,129 @@
         <configuration>
           <argLine>${test.jvm.options}</argLine>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.4.2</version>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+        <executions>
+          <!-- The library. -->
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <includes>
+                <include>io/tapline/**</include>
+              </includes>
+              <excludes>
+                <exclude>io/tapline/cli/**</exclude>
+                <exclude>io/tapline/lab/**</exclude>
+                <exclude>io/tapline/local/**</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <!-- Everything, for the launcher. -->
+          <execution>
+            <id>cli</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>cli</classifier>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The jar for flink run. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/tapline-job.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>org.apache.flink:flink-connector-kafka</include>
+                  <include>org.apache.kafka:kafka-clients</include>
+                  <include>com.github.luben:zstd-jni</include>
+                  <include>*:lz4-java</include>
+                  <include>org.xerial.snappy:snappy-java</include>
+                  <include>com.fasterxml.jackson.core:*</include>
+                  <include>ch.randelshofer:fastdoubleparser</include>
+                  <include>org.snakeyaml:snakeyaml-engine</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/services/org.apache.flink.table.*</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>io.tapline.job.TaplineJob</mainClass>
+                  <manifestEntries>
+                    <Multi-Release>true</Multi-Release>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The release, as target/tapline.tar.gz and unpacked in target/tapline/tapline. -->
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/release.xml</descriptor>
+              </descriptors>
+              <formats>${release.formats}</formats>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.4</version>
+        <configuration>
+          <argLine>${test.jvm.options}</argLine>
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <excludedGroups>${skipped.tags}</excludedGroups>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -292,7 +448,8 @@
         </property>
       </activation>
       <properties>
-        <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.* -XepOpt:NullAway:AnnotatedPackages=io.tapline -XepOpt:NullAway:KnownInitializers=org.apache.flink.streaming.api.operators.AbstractStreamOperator.initializeState,org.apache.flink.streaming.api.operators.AbstractStreamOperator.open</error-prone>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+        <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.* -XepOpt:NullAway:AnnotatedPackages=io.tapline -XepOpt:NullAway:KnownInitializers=org.apache.flink.api.common.functions.AbstractRichFunction.open,org.apache.flink.state.api.functions.KeyedStateReaderFunction.open,org.apache.flink.table.functions.UserDefinedFunction.open,org.apache.flink.streaming.api.checkpoint.CheckpointedFunction.initializeState,org.apache.flink.streaming.api.operators.AbstractStreamOperator.initializeState,org.apache.flink.streaming.api.operators.AbstractStreamOperator.open</error-prone>
       </properties>
       <build>
         <plugins>
@@ -303,7 +460,7 @@
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
-                <arg>-Xlint:all,-options,-processing,-path,-classfile</arg>
+                <arg>-Xlint:all,-options,-processing,-path,-classfile,-try</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>
@@ -330,7 +487,6 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
                   <compilerArgs combine.children="append">
                     <arg>${error-prone} -Xep:NullAway:ERROR</arg>
                   </compilerArgs>
@@ -339,7 +495,6 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
                   <compilerArgs combine.children="append">
                     <arg>${error-prone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>

@@ -1,5 +1,8 @@
 package io.tapline.channel;
 
+import java.util.Arrays;
+import java.util.List;
+
 /**
  * What one block gave.
  *
@@ -13,4 +16,31 @@ package io.tapline.channel;
 @SuppressWarnings("ArrayRecordComponent") // A list would box every number.
 public record BlockResult(
     Block block, long n, double[] residuals, double mse, int[] alarms, Event event)
-    implements Output {}
+    implements Output {
+
+  /** The same as two results, of which only the second has the MSE. Needs two samples or more. */
+  public List<BlockResult> halves() {
+    int middle = residuals.length / 2;
+    return List.of(
+        part(0, middle, Double.NaN, event), part(middle, residuals.length, mse, Event.NONE));
+  }
+
+  private BlockResult part(int from, int to, double partMse, Event partEvent) {
+    int width = block.shape().width();
+    boolean timed = block.time() != Timed.NO_TIME && block.rate() > 0;
+    Block samples =
+        new Block(
+            block.channel(),
+            block.time() + (timed ? Math.round(from * 1000.0 / block.rate()) : 0),
+            block.rate(),
+            Arrays.copyOfRange(block.values(), from, to),
+            block.shape(),
+            Arrays.copyOfRange(block.x(), from * width, to * width),
+            block.encoding(),
+            block.origin());
+    int[] partAlarms =
+        Arrays.stream(alarms).filter(i -> i >= from && i < to).map(i -> i - from).toArray();
+    return new BlockResult(
+        samples, n + from, Arrays.copyOfRange(residuals, from, to), partMse, partAlarms, partEvent);
+  }
+}

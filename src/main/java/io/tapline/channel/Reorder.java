@@ -1,17 +1,219 @@
 package io.tapline.channel;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-final class Reorder {
+/**
+ * Puts each channel's {@link Unordered} inputs in time order. Times are only compared within a
+ * channel, so no channel's clock can affect another.
+ *
+ * <p>An input leaves in one of two ways. When the caller knows that nothing earlier is on its way,
+ * it calls {@link #releaseReadBy}. In a backlog it cannot know, and a sliding window bounds the
+ * memory instead: an input is ripe once {@link #WINDOW_BYTES} more have arrived, and a channel's
+ * earliest input leaves when it is ripe. One that came far ahead of its turn thus stays for as long
+ * as earlier ones keep coming.
+ */
+public final class Reorder {
+  /** About 250,000 single samples. Ripe inputs that wait may take as much again. */
+  public static final long WINDOW_BYTES = 32 << 20;
+
+  private static final int OBJECT_BYTES = 128;
+
   private final Consumer<Timed> released;
+  private final long windowBytes;
+  private final Map<String, Lane> lanes = new HashMap<>();
+  private final Queue<Held> window = new ArrayDeque<>();
+  private final Set<Held> ripeButWaiting = new LinkedHashSet<>();
+  private long bytesInWindow;
+  private long bytesHeld;
+  private long arrivals;
+  private int size;
 
-  Reorder(Consumer<Timed> released) {
+  /** One channel's held inputs. */
+  private static final class Lane {
+    final PriorityQueue<Held> byTime = new PriorityQueue<>();
+    long latestTime = Long.MIN_VALUE;
+    long latestReadAt;
+  }
+
+  private static final class Held implements Comparable<Held> {
+    final Lane lane;
+    final long time;
+    final long arrival;
+    final long readAt;
+    final int bytes;
+    boolean ripe;
+
+    /** Null once released. */
+    @Nullable Timed input;
+
+    Held(Lane lane, Timed input, long arrival, long readAt) {
+      this.lane = lane;
+      this.input = input;
+      this.arrival = arrival;
+      this.readAt = readAt;
+      // An input with no time goes after all that came before it.
+      time = input.time() == Timed.NO_TIME ? lane.latestTime : input.time();
+      bytes = footprint(input);
+    }
+
+    @Override
+    public int compareTo(Held other) {
+      return time != other.time
+          ? Long.compare(time, other.time)
+          : Long.compare(arrival, other.arrival);
+    }
+  }
+
+  /** Hands each input to {@code released} when its turn comes. */
+  public Reorder(Consumer<Timed> released) {
+    this(released, WINDOW_BYTES);
+  }
+
+  Reorder(Consumer<Timed> released, long windowBytes) {
     this.released = released;
+    this.windowBytes = windowBytes;
   }
 
-  void accept(Input input) {
-    released.accept(input instanceof Unordered unordered ? unordered.input() : (Timed) input);
+  /** About how much memory an input takes while it is held. */
+  public static int footprint(Timed input) {
+    int numbers = 0;
+    if (input instanceof Sample sample) {
+      numbers = sample.x().length;
+    } else if (input instanceof Block block) {
+      numbers = block.values().length + block.x().length;
+    }
+    return OBJECT_BYTES + input.channel().length() + numbers * Double.BYTES;
   }
 
-  void releaseAll() {}
+  /** Holds an unordered input. Others pass at once, except a control that has samples to follow. */
+  public void accept(Input input) {
+    if (input instanceof Unordered unordered) {
+      hold(unordered);
+      slideWindow();
+    } else if (input instanceof Control control && lanes.containsKey(control.channel())) {
+      accept(new Unordered(control, lanes.get(control.channel()).latestReadAt));
+    } else {
+      released.accept((Timed) input);
+    }
+  }
+
+  /** Releases what was read at or before this time, and whatever precedes that in its channel. */
+  public void releaseReadBy(long time) {
+    while (!ripeButWaiting.isEmpty() && oldestRipe().readAt <= time) {
+      releaseThrough(oldestRipe());
+    }
+    while (!window.isEmpty() && window.element().readAt <= time) {
+      releaseThrough(leaveWindow());
+    }
+  }
+
+  /** Releases everything. */
+  public void releaseAll() {
+    releaseReadBy(Long.MAX_VALUE);
+  }
+
+  /** How many inputs are held. */
+  public int size() {
+    return size;
+  }
+
+  /** Each channel's held inputs, in order of arrival. */
+  public Map<String, List<Unordered>> snapshot() {
+    Map<String, List<Unordered>> byChannel = new HashMap<>();
+    for (Iterator<Held> all = Stream.concat(ripeButWaiting.stream(), window.stream()).iterator();
+        all.hasNext(); ) {
+      Held held = all.next();
+      if (held.input != null) {
+        byChannel
+            .computeIfAbsent(held.input.channel(), name -> new ArrayList<>())
+            .add(new Unordered(held.input, held.readAt));
+      }
+    }
+    return byChannel;
+  }
+
+  /** Takes back the lists of a {@link #snapshot}, releasing nothing yet. */
+  public void restore(List<List<Unordered>> channels) {
+    List<Unordered> all = new ArrayList<>();
+    for (List<Unordered> channel : channels) {
+      // Readers' clocks differ a little, and sorting by them must not reorder a channel.
+      long readAt = Long.MIN_VALUE;
+      for (Unordered input : channel) {
+        readAt = Math.max(readAt, input.readAt());
+        all.add(new Unordered(input.input(), readAt));
+      }
+    }
+    all.sort(Comparator.comparingLong(Unordered::readAt));
+    all.forEach(this::hold);
+  }
+
+  private void hold(Unordered unordered) {
+    Lane lane = lanes.computeIfAbsent(unordered.channel(), name -> new Lane());
+    Held held = new Held(lane, unordered.input(), arrivals++, unordered.readAt());
+    lane.latestTime = Math.max(lane.latestTime, held.time);
+    lane.latestReadAt = held.readAt;
+    lane.byTime.add(held);
+    window.add(held);
+    bytesInWindow += held.bytes;
+    bytesHeld += held.bytes;
+    size++;
+  }
+
+  private void slideWindow() {
+    while (bytesInWindow > windowBytes) {
+      Held held = leaveWindow();
+      if (held.lane.byTime.peek() == held) {
+        releaseThrough(held);
+      } else if (held.input != null) {
+        held.ripe = true;
+        ripeButWaiting.add(held);
+      }
+    }
+    while (bytesHeld > 2 * windowBytes) {
+      releaseThrough(oldestRipe());
+    }
+  }
+
+  private Held leaveWindow() {
+    Held held = window.remove();
+    bytesInWindow -= held.bytes;
+    return held;
+  }
+
+  private Held oldestRipe() {
+    return ripeButWaiting.iterator().next();
+  }
+
+  /** Releases a channel's inputs up to this one, and the ripe ones that were waiting for those. */
+  private void releaseThrough(Held last) {
+    PriorityQueue<Held> byTime = last.lane.byTime;
+    while (last.input != null || (!byTime.isEmpty() && byTime.element().ripe)) {
+      Held held = byTime.remove();
+      Timed input = Objects.requireNonNull(held.input);
+      held.input = null;
+      bytesHeld -= held.bytes;
+      size--;
+      if (held.ripe) {
+        ripeButWaiting.remove(held);
+      }
+      if (byTime.isEmpty()) {
+        lanes.remove(input.channel());
+      }
+      released.accept(input);
+    }
+  }
 }

@@ -20,7 +20,14 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT)
 public final class Main {
   private static final List<Class<?>> COMMANDS =
-      List.of(CommandLine.HelpCommand.class, ReplayCommand.class);
+      List.of(
+          DemoCommand.class,
+          RunCommand.class,
+          ReplayCommand.class,
+          BrokerCommand.class,
+          SimulateCommand.class,
+          InspectCommand.class,
+          CommandLine.HelpCommand.class);
 
   private Main() {}
 

@@ -1,6 +1,7 @@
 package io.tapline.config;
 
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -25,6 +26,8 @@ public record KafkaSettings(
     String rejects,
     Map<String, String> properties)
     implements Serializable {
+
+  private static final String TRANSACTION_TIMEOUT = "transaction.timeout.ms";
 
   /** Other values for these would lose, double or reorder results. */
   private static final Map<String, String> RESERVED =
@@ -52,6 +55,7 @@ public record KafkaSettings(
             kafka.text("rejects").orElse("rejects"),
             Map.copyOf(kafka.properties("properties")));
     settings.checkTopics(kafka);
+    kafka.section("properties").integer(TRANSACTION_TIMEOUT, 1, 1, Integer.MAX_VALUE);
     if (!settings.servers.matches("\\s*[^\\s,]+:\\d{1,5}\\s*(,\\s*[^\\s,]+:\\d{1,5}\\s*)*")) {
       throw kafka.refuse("servers", "must be host:port, or several, not " + settings.servers);
     }
@@ -62,6 +66,12 @@ public record KafkaSettings(
           }
         });
     return settings;
+  }
+
+  /** How long the broker lets a transaction stay open: by default all that a stock one allows. */
+  public Duration transactionTimeout() {
+    return Duration.ofMillis(
+        Long.parseLong(properties.getOrDefault(TRANSACTION_TIMEOUT, "900000")));
   }
 
   private void checkTopics(Section kafka) {

@@ -1,0 +1,113 @@
+package io.tapline.cli;
+
+import io.tapline.channel.Channel;
+import io.tapline.channel.Result;
+import io.tapline.config.Settings;
+import io.tapline.flink.Tapline;
+import io.tapline.lab.report.Report;
+import io.tapline.local.LocalBroker;
+import io.tapline.local.LocalJob;
+import io.tapline.local.SavedChannels;
+import io.tapline.local.Snapshot;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.flink.util.FileUtils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "demo",
+    description = "Runs simulated sensors through a real Kafka and the real job, and sums up.")
+final class DemoCommand implements Callable<Integer> {
+  private static final int SAMPLES_EACH = 5000;
+  private static final long SAMPLE_MILLIS = 100;
+  private static final int PARTITIONS = 4;
+
+  @Mixin private SettingsOptions options = new SettingsOptions();
+
+  @Option(names = "--keep", description = "Stay up afterwards, to take your own samples.")
+  private boolean keep;
+
+  @Option(names = "--report", paramLabel = "FILE.html", description = "Draw the results.")
+  private @Nullable Path report;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    options.load();
+    StopSignal signal = new StopSignal();
+    Path folder = Files.createTempDirectory("tapline-demo");
+    System.err.println("starting Kafka");
+    try (LocalBroker broker = LocalBroker.start(0, folder, PARTITIONS, Map.of())) {
+      Settings settings =
+          options.load(
+              "kafka.servers=" + broker.address(),
+              "job.state-dir='" + folder.resolve("state").toString().replace("'", "''") + "'",
+              "job.checkpoint-interval=1s");
+      sendSensors(settings);
+      System.err.println("starting Flink");
+      Path savepoint;
+      try (LocalJob job = LocalJob.start(settings, false)) {
+        savepoint = new JobWatch(job).run(signal, true);
+      }
+      List<Result> results = DemoResults.read(settings.kafka());
+      System.out.print(DemoResults.table(results));
+      if (report != null) {
+        draw(results, settings, savepoint, report);
+      }
+      if (keep) {
+        stayUp(settings, signal);
+      }
+    } finally {
+      FileUtils.deleteDirectory(folder.toFile());
+    }
+    return ExitCode.OK;
+  }
+
+  private static void sendSensors(Settings settings) {
+    long start = System.currentTimeMillis() - SAMPLES_EACH * SAMPLE_MILLIS;
+    try (SensorFeed feed = new SensorFeed(settings.kafka(), 1)) {
+      for (int step = 0; step < SAMPLES_EACH; step++) {
+        feed.step(start + step * SAMPLE_MILLIS);
+      }
+      System.err.println("sent " + feed.sent() + " samples of simulated sensors");
+    }
+  }
+
+  private static void draw(List<Result> results, Settings settings, Path savepoint, Path file)
+      throws IOException {
+    Map<String, Channel> channels = new HashMap<>();
+    SavedChannels.read(
+        Snapshot.newestIn(savepoint).orElseThrow(),
+        Tapline.DEFAULT_UID,
+        (name, state) ->
+            channels.put(name, Channel.restore(state, settings.models().forChannel(name))));
+    Report page = new Report();
+    results.forEach(page);
+    page.write(file, "Tapline demo", channels);
+    System.err.println("wrote " + file);
+  }
+
+  private static void stayUp(Settings settings, StopSignal signal)
+      throws IOException, InterruptedException {
+    var kafka = settings.kafka();
+    try (LocalJob job = LocalJob.start(settings, false)) {
+      System.out.printf(
+          """
+
+          The job is running, on Kafka at %1$s. Ctrl-C ends it.
+          Send a sample:     echo 'p7|{"value":71.5}' | kcat -P -b %1$s -t %2$s -K '|'
+          Read the results:  kcat -C -b %1$s -t %3$s -o -1
+          """,
+          kafka.servers(), kafka.inputs().get(0), kafka.output());
+      new JobWatch(job).run(signal, false);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package io.tapline.cli;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import io.tapline.channel.ChannelLayout;
+import io.tapline.channel.ChannelSummary;
+import io.tapline.channel.Timed;
+import io.tapline.config.TaplineException;
+import io.tapline.filter.FilterSpec;
+import io.tapline.flink.Tapline;
+import io.tapline.local.SavedChannels;
+import io.tapline.local.Snapshot;
+import io.tapline.local.StateDirectory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "inspect",
+    description =
+        "Prints the channels in a savepoint or checkpoint, with their weights, as JSON Lines.")
+final class InspectCommand implements Callable<Integer> {
+  @Mixin private SettingsOptions options = new SettingsOptions();
+
+  @Parameters(
+      paramLabel = "PATH",
+      arity = "0..1",
+      description =
+          "A savepoint, a checkpoint, or a folder of one job's, of which the newest is read. By default the job's state directory.")
+  private @Nullable Path path;
+
+  @Option(names = "--uid", description = "The step's uid, if a job of your own changed it.")
+  private String uid = Tapline.DEFAULT_UID;
+
+  @Override
+  public Integer call() throws IOException {
+    Path stateDirectory = StateDirectory.of(options.load().job());
+    Path place = path == null ? stateDirectory : path;
+    Snapshot snapshot =
+        Snapshot.newestIn(place)
+            .orElseThrow(
+                () -> new TaplineException("there is no savepoint or checkpoint in " + place));
+    System.err.println("reading " + snapshot.path());
+    JsonFactory factory =
+        new JsonFactoryBuilder()
+            .rootValueSeparator("")
+            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+            .build();
+    JsonGenerator json = factory.createGenerator(System.out);
+    SavedChannels.read(
+        snapshot,
+        uid,
+        (name, state) ->
+            ChannelLayout.summarize(state).ifPresent(channel -> print(name, channel, json)));
+    json.flush();
+    return ExitCode.OK;
+  }
+
+  private static void print(String name, ChannelSummary channel, JsonGenerator json) {
+    try {
+      json.writeStartObject();
+      json.writeStringField("channel", name);
+      writeModel(channel.filter(), json);
+      json.writeNumberField("n", channel.count());
+      json.writeObjectField("ts", channel.lastTime() == Timed.NO_TIME ? null : channel.lastTime());
+      json.writeObjectField("mse", finiteOrNull(channel.mse()));
+      json.writeBooleanField("frozen", channel.frozen());
+      json.writeArrayFieldStart("weights");
+      for (double weight : channel.weights()) {
+        json.writeObject(finiteOrNull(weight));
+      }
+      json.writeEndArray();
+      if (channel.handicap().isPresent()) {
+        json.writeStringField("advice", channel.handicap().get());
+      }
+      json.writeEndObject();
+      json.writeRaw('\n');
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void writeModel(FilterSpec filter, JsonGenerator json) throws IOException {
+    json.writeStringField("rule", filter.rule().label());
+    json.writeNumberField("taps", filter.taps());
+    if (filter.learningRate() > 0) {
+      json.writeNumberField("eta", filter.learningRate());
+      if (filter.rule().hasTotalWeight()) {
+        json.writeNumberField("u", filter.totalWeight());
+      }
+    }
+  }
+
+  private static @Nullable Double finiteOrNull(double number) {
+    return Double.isFinite(number) ? number : null;
+  }
+}

@@ -1,0 +1,2 @@
+/** Arguments, exit codes and terminal output. */
+package io.tapline.cli;

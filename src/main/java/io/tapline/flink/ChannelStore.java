@@ -1,0 +1,206 @@
+package io.tapline.flink;
+
+import io.tapline.channel.Channel;
+import io.tapline.channel.ChannelLayout;
+import io.tapline.channel.Control;
+import io.tapline.config.Models;
+import io.tapline.filter.StateWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.VoidNamespaceSerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The channels in keyed state, behind a write-back cache of bounded size. A cached channel costs no
+ * state access until the next snapshot, which is what makes RocksDB as fast as the heap.
+ */
+final class ChannelStore {
+  /** About 15,000 channels of the default model. */
+  private static final long CACHE_BYTES = 64 << 20;
+
+  /** A live channel's objects and scratch arrays, beyond the bytes that it saves. */
+  private static final int LIVE_OVERHEAD_BYTES = 1024;
+
+  /**
+   * A full cache takes in one newcomer in so many. Channels mostly report in turn, and taking in
+   * each would push every one out just before it is needed again.
+   */
+  private static final int MISSES_PER_ADMISSION = 64;
+
+  private static final class Entry {
+    final String name;
+    final Channel channel;
+    long lastActive;
+    boolean dirty;
+
+    /** As of the last time it was read or written; 0 for a new channel. */
+    int bytes;
+
+    Entry(String name, Channel channel) {
+      this.name = name;
+      this.channel = channel;
+    }
+  }
+
+  private final KeyedStateBackend<String> backend;
+  private final ValueState<ChannelState> state;
+  private final ListState<Long> countState;
+  private final Models models;
+  private final LongSupplier runningTime;
+  private final Map<String, Entry> cache = new LinkedHashMap<>();
+  private final StateWriter writer = new StateWriter();
+  private long cachedBytes;
+  private long misses;
+  private long count;
+
+  /** The channel last read from state. The next miss caches it or writes it back. */
+  private @Nullable Entry visitor;
+
+  ChannelStore(
+      KeyedStateBackend<String> backend,
+      StateInitializationContext context,
+      Models models,
+      LongSupplier runningTime)
+      throws Exception {
+    this.backend = backend;
+    this.models = models;
+    this.runningTime = runningTime;
+    state = context.getKeyedStateStore().getState(ChannelState.descriptor());
+    countState =
+        context
+            .getOperatorStateStore()
+            .getListState(new ListStateDescriptor<>("channel-count", Types.LONG));
+    for (long share : countState.get()) {
+      count += share;
+    }
+  }
+
+  /** The channel of that name, which may be changed until the next call on this store. */
+  Channel forUpdate(String name) {
+    Entry entry = cache.get(name);
+    if (entry == null) {
+      entry = visit(name);
+    }
+    entry.dirty = true;
+    entry.lastActive = runningTime.getAsLong();
+    return entry.channel;
+  }
+
+  /** This subtask's share of the channels. After a rescale only the sum of all shares is right. */
+  long count() {
+    return count;
+  }
+
+  /** Brings the keyed state up to date. */
+  void snapshot() throws Exception {
+    settleVisitor();
+    for (Entry entry : cache.values()) {
+      cachedBytes -= entry.bytes;
+      write(entry);
+      cachedBytes += entry.bytes;
+    }
+    countState.update(List.of(count));
+  }
+
+  /** Drops the model of each channel not active since that running time, and keeps its count. */
+  void retireSilentSince(long time) throws Exception {
+    snapshot();
+    List<String> silent = new ArrayList<>();
+    backend.applyToAllKeys(
+        VoidNamespace.INSTANCE,
+        VoidNamespaceSerializer.INSTANCE,
+        ChannelState.descriptor(),
+        (name, keyed) -> {
+          ChannelState saved = keyed.value();
+          if (!saved.isRetired() && saved.lastActive() < time) {
+            silent.add(name);
+          }
+        });
+    for (String name : silent) {
+      uncache(name);
+      Entry entry = read(name);
+      entry.channel.control(Control.Action.RESET);
+      entry.lastActive = ChannelState.RETIRED;
+      entry.dirty = true;
+      write(entry);
+      count--;
+    }
+  }
+
+  private Entry visit(String name) {
+    if (visitor == null || !visitor.name.equals(name)) {
+      settleVisitor();
+      visitor = read(name);
+    }
+    return visitor;
+  }
+
+  private void settleVisitor() {
+    Entry entry = visitor;
+    if (entry == null) {
+      return;
+    }
+    visitor = null;
+    // Writing it out also tells its size.
+    write(entry);
+    if (cachedBytes < CACHE_BYTES || ++misses % MISSES_PER_ADMISSION == 0) {
+      while (cachedBytes >= CACHE_BYTES) {
+        uncache(cache.keySet().iterator().next());
+      }
+      cache.put(entry.name, entry);
+      cachedBytes += entry.bytes;
+    }
+  }
+
+  private void uncache(String name) {
+    Entry entry = cache.remove(name);
+    if (entry != null) {
+      cachedBytes -= entry.bytes;
+      write(entry);
+    }
+  }
+
+  private Entry read(String name) {
+    try {
+      backend.setCurrentKey(name);
+      ChannelState saved = state.value();
+      if (saved == null || saved.isRetired()) {
+        count++;
+      }
+      var model = models.forChannel(name);
+      return new Entry(
+          name, saved == null ? new Channel(model) : Channel.restore(saved.bytes(), model));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void write(Entry entry) {
+    if (!entry.dirty) {
+      return;
+    }
+    byte[] bytes = ChannelLayout.write(entry.channel, writer);
+    try {
+      backend.setCurrentKey(entry.name);
+      state.update(new ChannelState(entry.lastActive, bytes));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    entry.dirty = false;
+    // The MSE window is allocated whole but saved only as far as it is filled.
+    int window = models.forChannel(entry.name).mseWindow() * Double.BYTES;
+    entry.bytes = bytes.length + window + LIVE_OVERHEAD_BYTES;
+  }
+}

@@ -1,0 +1,114 @@
+package io.tapline.flink;
+
+import static org.apache.flink.table.annotation.ArgumentTrait.SET_SEMANTIC_TABLE;
+
+import io.tapline.channel.Channel;
+import io.tapline.channel.ChannelLayout;
+import io.tapline.channel.Event;
+import io.tapline.channel.Output;
+import io.tapline.channel.Reject;
+import io.tapline.channel.Result;
+import io.tapline.channel.Sample;
+import io.tapline.channel.Timed;
+import io.tapline.config.Models;
+import io.tapline.filter.StateWriter;
+import java.util.Objects;
+import org.apache.flink.table.annotation.ArgumentHint;
+import org.apache.flink.table.annotation.DataTypeHint;
+import org.apache.flink.table.annotation.StateHint;
+import org.apache.flink.table.functions.FunctionContext;
+import org.apache.flink.table.functions.ProcessTableFunction;
+import org.apache.flink.types.Row;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each partition of a table its own adaptive filter.
+ *
+ * <pre>{@code
+ * CREATE FUNCTION tapline AS 'io.tapline.flink.TaplineFunction';
+ * SELECT * FROM tapline(samples => TABLE readings PARTITION BY channel, model => '{taps: 32}');
+ * }</pre>
+ *
+ * <p>The table needs a numeric column {@code value}, and may have {@code ts} and {@code x}. Each
+ * row gives one row: a result, or nulls with the cause in {@code reject}. Rows are taken as they
+ * arrive. Do not pass {@code on_time}, with which Flink drops late rows.
+ */
+@DataTypeHint(
+    "ROW<n BIGINT, ts BIGINT, `value` DOUBLE, prediction DOUBLE, residual DOUBLE, mse DOUBLE,"
+        + " score DOUBLE, alarm BOOLEAN, event STRING, reject STRING>")
+public final class TaplineFunction extends ProcessTableFunction<Row> {
+  private static final long serialVersionUID = 1;
+
+  /** One channel's state, in the job's own layout. */
+  public static final class Saved {
+    /** Null until the channel's first row. */
+    public byte @Nullable [] bytes;
+  }
+
+  private transient StateWriter writer;
+  private transient AdviceLog adviceLog;
+  private transient @Nullable SampleColumns columns;
+  private transient @Nullable String modelText;
+  private transient Models models;
+
+  @Override
+  public void open(FunctionContext context) {
+    writer = new StateWriter();
+    adviceLog = new AdviceLog();
+    models = Models.parse("");
+  }
+
+  /**
+   * Flink calls this for each row.
+   *
+   * @param context describes the table
+   * @param saved never expires, whatever {@code table.exec.state.ttl} says
+   * @param samples the row
+   * @param model YAML, as {@link Models#parse} takes it; null for the defaults
+   */
+  public void eval(
+      Context context,
+      @StateHint(ttl = "0") Saved saved,
+      @ArgumentHint(SET_SEMANTIC_TABLE) Row samples,
+      @ArgumentHint(isOptional = true) @Nullable String model) {
+    if (columns == null) {
+      columns = new SampleColumns(context.tableSemanticsFor("samples"));
+    }
+    if (!Objects.equals(model, modelText)) {
+      models = Models.parse(model == null ? "" : model);
+      modelText = model;
+    }
+    Sample sample = columns.read(samples);
+    var channelModel = models.forChannel(sample.channel());
+    Channel channel =
+        saved.bytes == null
+            ? new Channel(channelModel)
+            : Channel.restore(saved.bytes, channelModel);
+    Output output = channel.process(sample);
+    channel.takeAdvice().ifPresent(advice -> adviceLog.accept(sample.channel(), advice));
+    // A new array each time: Flink writes state back only if it compares unequal.
+    saved.bytes = ChannelLayout.write(channel, writer);
+    collect(toRow(sample, output));
+  }
+
+  private static Row toRow(Sample sample, Output output) {
+    Long time = sample.time() == Timed.NO_TIME ? null : sample.time();
+    if (output instanceof Reject reject) {
+      String cause = reject.reason().code() + ": " + reject.message();
+      return Row.of(null, time, null, null, null, null, null, null, null, cause);
+    }
+    Result result = (Result) output;
+    boolean predicted = result.hasPrediction();
+    return Row.of(
+        result.n(),
+        time,
+        result.value(),
+        predicted ? result.prediction() : null,
+        predicted ? result.residual() : null,
+        predicted ? result.mse() : null,
+        result.score(),
+        result.alarm(),
+        result.event() == Event.NONE ? null : result.event().label(),
+        null);
+  }
+}

@@ -1,0 +1,74 @@
+package io.tapline.job;
+
+import io.tapline.config.Settings;
+import io.tapline.config.SettingsException;
+import io.tapline.flink.Tapline;
+import io.tapline.kafka.sink.OutputSink;
+import io.tapline.kafka.source.InputSource;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** The job: Kafka, decoding, a shuffle by channel, the channels, encoding, Kafka. */
+public final class TaplineJob {
+  private static final String USAGE =
+      "the job takes [--config FILE.yaml] [--set KEY=VALUE]... [--fresh]";
+
+  private TaplineJob() {}
+
+  /**
+   * The job jar's entry point. It does not touch Kafka: a JobManager that restarts runs it again,
+   * and failing then, in a broker outage, would end the job for good.
+   */
+  public static void main(String[] args) throws Exception {
+    Path file = null;
+    List<String> assignments = new ArrayList<>();
+    boolean fresh = false;
+    for (Iterator<String> words = List.of(args).iterator(); words.hasNext(); ) {
+      String[] option = words.next().split("=", 2);
+      switch (option[0]) {
+        case "--fresh" -> fresh = true;
+        case "--config" -> file = Path.of(valueOf(option, words));
+        case "--set" -> assignments.add(valueOf(option, words));
+        default -> throw new SettingsException("unknown argument " + option[0] + "; " + USAGE);
+      }
+    }
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+    define(env, Settings.load(file, assignments), fresh);
+    env.execute();
+  }
+
+  private static String valueOf(String[] option, Iterator<String> words) {
+    if (option.length == 1 && !words.hasNext()) {
+      throw new SettingsException(option[0] + " needs a value; " + USAGE);
+    }
+    return option.length == 2 ? option[1] : words.next();
+  }
+
+  /**
+   * Adds the job to an environment. The uids name its state in savepoints and never change.
+   *
+   * @param fresh whether it may start without state although it has run before
+   */
+  public static void define(StreamExecutionEnvironment env, Settings settings, boolean fresh) {
+    env.configure(JobOptions.of(settings, env.getConfiguration()));
+    var inputs =
+        env.fromSource(
+                new InputSource(settings, fresh),
+                WatermarkStrategy.noWatermarks(),
+                "input",
+                Tapline.INPUT_TYPE)
+            .uid("tapline-input");
+    Tapline.with(settings.models())
+        .retireAfter(settings.job().retireAfter())
+        .process(inputs)
+        .all()
+        .process(new OutputSink(settings), Types.VOID)
+        .name("output")
+        .uid("tapline-output");
+  }
+}

@@ -1,0 +1,75 @@
+package io.tapline.kafka;
+
+import io.tapline.config.KafkaSettings;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** Makes every Kafka client, so that {@code kafka.properties} reaches them all. */
+public final class Clients {
+  private static final int SOCKET_BUFFER_BYTES = 1 << 20;
+
+  private Clients() {}
+
+  /** The user's properties over the given defaults. */
+  public static Properties properties(KafkaSettings kafka, Map<String, ?> defaults) {
+    Properties properties = new Properties();
+    defaults.forEach((key, value) -> properties.setProperty(key, value.toString()));
+    properties.putAll(kafka.properties());
+    properties.setProperty(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, kafka.servers());
+    return properties;
+  }
+
+  /** Throws Kafka's own error for a property that a producer or consumer would refuse. */
+  public static void checkProperties(KafkaSettings kafka) {
+    Properties properties =
+        properties(
+            kafka,
+            Map.of(
+                ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true,
+                ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class.getName(),
+                ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class.getName(),
+                ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class.getName(),
+                ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG,
+                    ByteArrayDeserializer.class.getName()));
+    new ProducerConfig(properties);
+    new ConsumerConfig(properties);
+  }
+
+  public static Admin admin(KafkaSettings kafka) {
+    return Admin.create(properties(kafka, Map.of()));
+  }
+
+  /** A consumer for assigned partitions that throws rather than skip offsets that are gone. */
+  public static Consumer<byte[], byte[]> consumer(
+      KafkaSettings kafka, IsolationLevel isolation, Map<String, ?> defaults) {
+    Properties properties = properties(kafka, defaults);
+    properties.putIfAbsent(ConsumerConfig.RECEIVE_BUFFER_CONFIG, SOCKET_BUFFER_BYTES);
+    properties.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2000);
+    properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, isolation.toString());
+    properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
+    properties.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
+    properties.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+    return new KafkaConsumer<>(
+        properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+  }
+
+  /** A producer whose retries neither double nor reorder records. */
+  public static Producer<byte[], byte[]> producer(KafkaSettings kafka, Map<String, ?> defaults) {
+    Properties properties = properties(kafka, defaults);
+    properties.putIfAbsent(ProducerConfig.SEND_BUFFER_CONFIG, SOCKET_BUFFER_BYTES);
+    // Explicit, so that a property which conflicts with it is refused instead of switching it off.
+    properties.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
+    return new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
+  }
+}

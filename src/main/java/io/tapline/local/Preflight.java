@@ -1,0 +1,115 @@
+package io.tapline.local;
+
+import io.tapline.config.KafkaSettings;
+import io.tapline.config.Settings;
+import io.tapline.config.SettingsException;
+import io.tapline.config.TaplineException;
+import io.tapline.kafka.Clients;
+import io.tapline.kafka.ConsumerGroup;
+import io.tapline.kafka.Topics;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Says within seconds what is wrong with Kafka, where a job would restart for ever. */
+public final class Preflight {
+  private static final Logger LOG = LoggerFactory.getLogger(Preflight.class);
+  private static final int CONNECT_MILLIS = 5000;
+
+  private Preflight() {}
+
+  /**
+   * Checks the clients' properties, the broker and the topics, and creates missing output topics.
+   *
+   * @param mustBeFirstRun whether to refuse a consumer group that has progress
+   */
+  static void check(Settings settings, boolean mustBeFirstRun) {
+    KafkaSettings kafka = settings.kafka();
+    withBroker(
+        kafka,
+        admin -> {
+          if (Topics.inputPartitions(admin, settings).isEmpty()) {
+            LOG.warn("no topic matches kafka.input-pattern yet");
+          }
+          if (mustBeFirstRun) {
+            ConsumerGroup.requireNoProgress(admin, settings.job().name());
+          }
+          Topics.ensure(admin, Topics.withDefaults(kafka.output()));
+          Topics.ensure(admin, Topics.withDefaults(kafka.rejects()));
+        });
+  }
+
+  /**
+   * Deletes the consumer group, so that a fresh run killed before its first checkpoint restarts.
+   */
+  static void forgetProgress(Settings settings) {
+    withBroker(
+        settings.kafka(),
+        admin -> {
+          try {
+            Topics.await(admin.deleteConsumerGroups(List.of(settings.job().name())).all());
+          } catch (GroupIdNotFoundException e) {
+            // Nothing to forget.
+          }
+        });
+  }
+
+  /** Runs some work with a broker that answers, and puts any failure in a user's words. */
+  public static void withBroker(KafkaSettings kafka, Consumer<Admin> work) {
+    Admin admin = connect(kafka);
+    try {
+      Topics.await(
+          admin
+              .describeCluster(new DescribeClusterOptions().timeoutMs(CONNECT_MILLIS))
+              .clusterId());
+      work.accept(admin);
+    } catch (TimeoutException e) {
+      throw new TaplineException(
+          "no Kafka broker answers at %s. Check kafka.servers, the broker's advertised listeners, and kafka.properties if it needs TLS or SASL; `tapline broker` starts one for trials"
+              .formatted(kafka.servers()),
+          e);
+    } catch (AuthenticationException e) {
+      throw new TaplineException(
+          "authentication at "
+              + kafka.servers()
+              + " failed; check kafka.properties: "
+              + e.getMessage(),
+          e);
+    } catch (KafkaException e) {
+      throw new TaplineException("Kafka at " + kafka.servers() + " refused: " + Causes.root(e), e);
+    } finally {
+      admin.close(Duration.ZERO);
+    }
+  }
+
+  private static Admin connect(KafkaSettings kafka) {
+    try {
+      Clients.checkProperties(kafka);
+      return Clients.admin(kafka);
+    } catch (KafkaException e) {
+      String cause = Causes.root(e);
+      if (cause.contains("bootstrap")) {
+        throw new TaplineException(
+            "no host in kafka.servers (" + kafka.servers() + ") can be found", e);
+      }
+      // Kafka quotes the part of a JAAS entry that it cannot parse, which may be the password.
+      boolean jaas =
+          cause.contains("JAAS")
+              || cause.contains("Login module")
+              || cause.contains("Value not specified");
+      throw new SettingsException(
+          "kafka.properties: "
+              + (jaas
+                  ? "sasl.jaas.config is missing or not of the form: Module required key=\"value\";"
+                  : cause));
+    }
+  }
+}

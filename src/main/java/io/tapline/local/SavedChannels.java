@@ -1,0 +1,91 @@
+package io.tapline.local;
+
+import io.tapline.config.TaplineException;
+import io.tapline.flink.ChannelState;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.runtime.state.IncrementalKeyedStateHandle;
+import org.apache.flink.runtime.state.KeyedStateHandle;
+import org.apache.flink.runtime.state.SavepointKeyedStateHandle;
+import org.apache.flink.state.api.OperatorIdentifier;
+import org.apache.flink.state.api.SavepointReader;
+import org.apache.flink.state.api.functions.KeyedStateReaderFunction;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.CloseableIterator;
+import org.apache.flink.util.Collector;
+
+/** Reads the channels out of a snapshot, with Flink's State Processor API. */
+public final class SavedChannels {
+  /** A savepoint larger than this part of the heap is read by way of RocksDB. */
+  private static final int HEAP_SHARE = 4;
+
+  private SavedChannels() {}
+
+  /** Gives the name and bytes of each channel of the operator with that uid. */
+  public static void read(Snapshot snapshot, String uid, BiConsumer<String, byte[]> channels) {
+    OperatorIdentifier operator = OperatorIdentifier.forUid(uid);
+    Configuration options = LocalFlink.options(Map.of());
+    options.set(
+        StateBackendOptions.STATE_BACKEND,
+        needsRocksDb(snapshot, operator) ? "rocksdb" : "hashmap");
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(1, options);
+    try (CloseableIterator<Tuple2<String, byte[]>> saved =
+        SavepointReader.read(env, LocalFlink.location(snapshot.path()))
+            .readKeyedState(
+                operator,
+                new Reader(),
+                Types.STRING,
+                Types.<Tuple2<String, byte[]>>TUPLE(
+                    Types.STRING, Types.PRIMITIVE_ARRAY(Types.BYTE)))
+            .executeAndCollect()) {
+      saved.forEachRemaining(channel -> channels.accept(channel.f0, channel.f1));
+    } catch (Exception e) {
+      throw new TaplineException(
+          "cannot read the channels in " + snapshot.path() + ": " + Causes.root(e), e);
+    }
+  }
+
+  /**
+   * A checkpoint can be read only by the backend that wrote it, a canonical savepoint by either.
+   */
+  private static boolean needsRocksDb(Snapshot snapshot, OperatorIdentifier operator) {
+    List<KeyedStateHandle> handles =
+        snapshot.metadata().getOperatorStates().stream()
+            .filter(state -> state.getOperatorID().equals(operator.getOperatorId()))
+            .flatMap(state -> state.getStates().stream())
+            .flatMap(subtask -> subtask.getManagedKeyedState().stream())
+            .toList();
+    long savepointBytes =
+        handles.stream()
+            .filter(SavepointKeyedStateHandle.class::isInstance)
+            .mapToLong(KeyedStateHandle::getStateSize)
+            .sum();
+    return handles.stream().anyMatch(IncrementalKeyedStateHandle.class::isInstance)
+        || savepointBytes > Runtime.getRuntime().maxMemory() / HEAP_SHARE;
+  }
+
+  private static final class Reader
+      extends KeyedStateReaderFunction<String, Tuple2<String, byte[]>> {
+    private static final long serialVersionUID = 1;
+
+    private transient ValueState<ChannelState> state;
+
+    @Override
+    public void open(OpenContext context) {
+      state = getRuntimeContext().getState(ChannelState.descriptor());
+    }
+
+    @Override
+    public void readKey(String name, Context context, Collector<Tuple2<String, byte[]>> out)
+        throws Exception {
+      out.collect(Tuple2.of(name, state.value().bytes()));
+    }
+  }
+}
