@@ -1,46 +1,96 @@
 package io.tapline.cli;
 
 import io.tapline.channel.Channels;
+import io.tapline.channel.Input;
+import io.tapline.channel.Output;
+import io.tapline.channel.Timed;
+import io.tapline.channel.Unordered;
 import io.tapline.config.Settings;
-import io.tapline.format.OutputEncoder;
+import io.tapline.config.TaplineException;
 import io.tapline.format.Recording;
-import java.io.BufferedOutputStream;
+import io.tapline.lab.report.Report;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Runs a recording through the job's channel logic, with no Kafka or Flink. */
-@Command(name = "replay", description = "Runs a recording through the filters.")
+/** Runs a recording through the job's own channel logic, with no Kafka or Flink. */
+@Command(
+    name = "replay",
+    description =
+        "Runs a recording through the filters. Results go to standard output as JSON Lines, and"
+            + " rejects to standard error.")
 final class ReplayCommand implements Callable<Integer> {
-  @Parameters(paramLabel = "FILE", description = "The recording; - is standard input.")
+  @Parameters(
+      paramLabel = "FILE",
+      description = "CSV, JSON Lines, line protocol or binary blocks; - is standard input.")
   private String file = "-";
+
+  @Option(names = "--report", paramLabel = "FILE.html", description = "Also draws the results.")
+  private @Nullable Path page;
 
   @Mixin private SettingsOptions options = new SettingsOptions();
 
   @Override
   public Integer call() throws IOException {
     Settings settings = options.load();
-    OutputEncoder encoder = new OutputEncoder();
-    OutputStream out = new BufferedOutputStream(System.out);
-    Channels channels =
-        new Channels(
-            settings.models()::forChannel,
-            output -> {
-              try {
-                encoder.writeLine(
-                    output, output instanceof io.tapline.channel.Reject ? System.err : out);
-              } catch (IOException e) {
-                throw new UncheckedIOException(e);
-              }
-            },
-            (channel, advice) -> System.err.println(OutputEncoder.quote(channel) + ": " + advice));
-    Recording.read(file, settings.input(), channels);
-    channels.finish();
-    out.flush();
-    return 0;
+    ReplayOutput output = new ReplayOutput(/* stopsWithReader= */ page == null);
+    try {
+      if (page == null) {
+        replay(settings, output, output);
+      } else {
+        replayAndDraw(settings, output, page);
+      }
+    } catch (ReplayOutput.ReaderGone e) {
+      return ExitCode.OK;
+    }
+    return ExitCode.OK;
+  }
+
+  private void replayAndDraw(Settings settings, ReplayOutput output, Path page) throws IOException {
+    requireWritable(page);
+    Report report = new Report();
+    Channels channels = replay(settings, output, output.andThen(report));
+    report.write(page, Recording.name(file), channels.byName());
+  }
+
+  private Channels replay(Settings settings, ReplayOutput output, Consumer<Output> outputs) {
+    Channels channels = new Channels(settings.models()::forChannel, outputs, output::advise);
+    Consumer<Input> inputs =
+        settings.input().reorder().isZero()
+            ? channels
+            : input ->
+                channels.accept(input instanceof Timed timed ? new Unordered(timed, 0) : input);
+    try {
+      Recording.read(file, settings.input(), inputs, output::flush);
+    } finally {
+      // What was read before a failure still has its results.
+      channels.finish();
+      output.finish();
+    }
+    if (!output.hasResults()) {
+      throw new TaplineException(Recording.name(file) + " has no usable sample");
+    }
+    return channels;
+  }
+
+  private void requireWritable(Path page) throws IOException {
+    boolean exists = Files.exists(page);
+    Path folder = page.toAbsolutePath().resolveSibling(".");
+    if (exists
+        ? Files.isDirectory(page) || !Files.isWritable(page)
+        : !Files.isDirectory(folder) || !Files.isWritable(folder)) {
+      throw new TaplineException("cannot write the report to " + page);
+    }
+    if (exists && Files.exists(Path.of(file)) && Files.isSameFile(page, Path.of(file))) {
+      throw new TaplineException("the report would overwrite the recording " + file);
+    }
   }
 }

@@ -55,7 +55,9 @@ public record InputSettings(
     S,
     MS,
     US,
-    NS
+    NS,
+    /** As spreadsheets count: from 30 December 1899, in the local zone. */
+    DAYS
   }
 
   /** The decimal marks. */

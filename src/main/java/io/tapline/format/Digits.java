@@ -1,11 +1,8 @@
 package io.tapline.format;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.nio.ByteOrder;
 
 /**
  * Writes doubles in the fewest digits that read back the same, with no allocation. Most of a result
@@ -19,8 +16,6 @@ final class Digits {
   /** The room that {@link #write} needs. */
   static final int MAX_LENGTH = 32;
 
-  private static final VarHandle WORD =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ZEROS = 0x3030303030303030L;
   private static final long ZERO_POINT_ZEROS = 0x3030303030302E30L;
   private static final long HIDDEN_BIT = 1L << 52;
@@ -43,7 +38,7 @@ final class Digits {
     out[at] = '-';
     int start = at + (int) (bits >>> 63);
     if (number == 0) {
-      WORD.set(out, start, ZERO_POINT_ZEROS);
+      Ascii.WORD.set(out, start, ZERO_POINT_ZEROS);
       return start + 3;
     }
     int biased = (int) (bits >>> 52) & 0x7FF;
@@ -93,7 +88,7 @@ final class Digits {
   /** Writes 17 digits, of which {@code point} stand before the decimal point. */
   private static int layOut(long digits, int point, byte[] out, int at) {
     if (point <= 0 && point > -5) {
-      WORD.set(out, at, ZERO_POINT_ZEROS);
+      Ascii.WORD.set(out, at, ZERO_POINT_ZEROS);
       return significant(digits, out, at + 2 - point);
     }
     int whole = point > 0 && point < 17 ? point : 1;
@@ -116,8 +111,8 @@ final class Digits {
     long middle = spread(high - first * E8);
     long last = spread(digits - high * E8);
     out[at] = (byte) ('0' + first);
-    WORD.set(out, at + 1, middle | ZEROS);
-    WORD.set(out, at + 9, last | ZEROS);
+    Ascii.WORD.set(out, at + 1, middle | ZEROS);
+    Ascii.WORD.set(out, at + 9, last | ZEROS);
     return last == 0
         ? at + 9 - Long.numberOfLeadingZeros(middle) / 8
         : at + 17 - Long.numberOfLeadingZeros(last) / 8;
@@ -126,11 +121,11 @@ final class Digits {
   /** Eight digits, one a byte: halves, quarters and eighths are each divided side by side. */
   private static long spread(long number) {
     long upper = number / 10_000;
-    long halves = upper | (number - upper * 10_000) << 32;
-    long hundreds = (halves * 10_486 >>> 20) & 0x0000007F0000007FL;
-    long quarters = hundreds | (halves - hundreds * 100) << 16;
-    long tens = (quarters * 103 >>> 10) & 0x000F000F000F000FL;
-    return tens | (quarters - tens * 10) << 8;
+    long halves = upper | ((number - upper * 10_000) << 32);
+    long hundreds = ((halves * 10_486) >>> 20) & 0x0000007F0000007FL;
+    long quarters = hundreds | ((halves - hundreds * 100) << 16);
+    long tens = ((quarters * 103) >>> 10) & 0x000F000F000F000FL;
+    return tens | ((quarters - tens * 10) << 8);
   }
 
   private static int ascii(String text, byte[] out, int at) {

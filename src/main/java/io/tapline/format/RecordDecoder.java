@@ -1,57 +1,121 @@
 package io.tapline.format;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tapline.channel.Input;
 import io.tapline.channel.Origin;
-import io.tapline.channel.Reject;
-import io.tapline.channel.Sample;
+import io.tapline.channel.Reject.Reason;
+import io.tapline.channel.Timed;
 import io.tapline.config.InputSettings;
-import io.tapline.filter.Shape;
-import java.io.IOException;
+import io.tapline.config.InputSettings.Format;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns records into samples, blocks, controls and rejects. Each thread needs its own. */
+/**
+ * Turns records into samples, blocks, controls and rejects. What a record gives does not depend on
+ * the records before it. A decoder reuses its buffers, so each thread needs its own.
+ */
 public final class RecordDecoder {
-  private final ObjectMapper mapper = new ObjectMapper();
-  private final InputSettings settings;
+  private final Format format;
+  private final JsonRecords json;
+  private final LineProtocol lineProtocol;
+  private final BinaryBlocks binary;
 
+  /** A decoder for the format that the settings name: JSON, unless it is influx or binary. */
   public RecordDecoder(InputSettings settings) {
-    this.settings = settings;
+    this(settings, Objects.requireNonNullElse(settings.format(), Format.JSON));
   }
 
-  /** Decodes one record. Whatever its bytes, this gives at least one input and never throws. */
+  RecordDecoder(InputSettings settings, Format format) {
+    Tree tree = new Tree();
+    ChannelNames names = new ChannelNames();
+    Blocks blocks = new Blocks(new Usable(settings));
+    this.format = format;
+    this.json = new JsonRecords(tree, names, blocks, settings);
+    this.lineProtocol = new LineProtocol(tree);
+    this.binary = new BinaryBlocks(names, blocks);
+  }
+
+  /**
+   * Decodes one record. Whatever its bytes, it gives at least one input, and nothing is thrown but
+   * what {@code out} throws.
+   *
+   * @param key names the channel if the value does not
+   * @param value null for a tombstone
+   * @param recordTime for samples that have no time of their own; may be {@link Timed#NO_TIME}
+   */
   public void decode(
       byte @Nullable [] key,
       byte @Nullable [] value,
       long recordTime,
       Origin origin,
       Consumer<Input> out) {
-    JsonNode root;
+    Envelope envelope = new Envelope(key, recordTime, origin, out);
+    if (value != null) {
+      decode(value, 0, value.length, envelope);
+    }
+    if (!envelope.hasGiven()) {
+      envelope.reject(
+          new Fault(Reason.EMPTY, "the record is " + (value == null ? "a tombstone" : "empty")));
+    }
+  }
+
+  /** Decodes part of a file, where a blank line or a comment gives nothing. */
+  void decode(byte[] bytes, int from, int to, Envelope envelope) {
+    envelope.show(bytes, from, to);
     try {
-      root = mapper.readTree(value == null ? new byte[0] : value);
-    } catch (IOException e) {
-      out.accept(new Reject(Reject.Reason.MALFORMED, "the record is not JSON", origin, ""));
-      return;
+      if (to - from > Limits.RECORD_BYTES) {
+        throw Limits.recordTooLarge();
+      }
+      if (format == Format.BINARY && BinaryBlocks.startsAt(bytes, from, to)) {
+        binary.read(bytes, from, to, envelope);
+        return;
+      }
+      int start = Ascii.skipSpace(bytes, Ascii.afterByteOrderMark(bytes, from, to), to);
+      if (start < to) {
+        readText(bytes, start, Ascii.trimSpace(bytes, start + 1, to), envelope);
+      }
+    } catch (Fault fault) {
+      envelope.reject(fault);
     }
-    JsonNode reading = root.path(settings.value().names().get(0));
-    if (!reading.isNumber()) {
-      out.accept(new Reject(Reject.Reason.NO_VALUE, "the record has no value", origin, ""));
-      return;
+  }
+
+  /** Whether an array that starts with this JSON has to be decoded whole. */
+  boolean startsPack(byte[] element) {
+    return json.startsPack(element);
+  }
+
+  private void readText(byte[] bytes, int from, int to, Envelope envelope) throws Fault {
+    byte first = bytes[from];
+    if (format == Format.JSON || format == Format.CSV) {
+      json.read(bytes, from, to, envelope);
+      if (!envelope.hasGiven()) {
+        throw new Fault(Reason.NO_VALUE, "the record holds no numeric reading");
+      }
+    } else if (format == Format.INFLUX
+        && first != '{'
+        && first != '['
+        && first != 0
+        && !BinaryBlocks.startsAt(bytes, from, to)) {
+      readLines(bytes, from, to, envelope);
+    } else if (first != '{' || !json.readControl(bytes, from, to, envelope)) {
+      throw Lookalikes.fault(bytes, from, to, format);
     }
-    JsonNode given = root.path("x");
-    double[] x = given.isNumber() ? new double[] {given.asDouble()} : new double[given.size()];
-    for (int i = 0; i < given.size(); i++) {
-      x[i] = given.path(i).asDouble();
+  }
+
+  private void readLines(byte[] bytes, int from, int to, Envelope envelope) {
+    int start = from;
+    while (start < to) {
+      int end = Ascii.lineEnd(bytes, start, to);
+      if (bytes[start] != '#') {
+        envelope.show(bytes, start, end);
+        try {
+          lineProtocol.parse(bytes, start, Ascii.trimSpace(bytes, start, end));
+          json.metrics().read(Tree.ROOT, envelope);
+        } catch (Fault fault) {
+          envelope.reject(fault);
+        }
+      }
+      start = Ascii.skipSpace(bytes, end, to);
     }
-    out.accept(
-        new Sample(
-            root.path("channel").asText("value"),
-            root.path("ts").asLong(recordTime),
-            reading.asDouble(),
-            given.isNumber() ? Shape.REFERENCE : Shape.regressors(x.length),
-            x,
-            origin));
   }
 }

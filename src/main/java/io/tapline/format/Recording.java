@@ -1,35 +1,110 @@
 package io.tapline.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.tapline.channel.Input;
-import io.tapline.channel.Origin;
-import io.tapline.channel.Timed;
 import io.tapline.config.InputSettings;
+import io.tapline.config.InputSettings.Format;
 import io.tapline.config.TaplineException;
-import java.io.BufferedReader;
-import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
 
-/** Reads a file of samples. */
+/** Reads a file of samples, of any size, in constant memory. */
 public final class Recording {
+  private static final Map<String, Format> BY_EXTENSION =
+      Map.of(
+          "csv", Format.CSV,
+          "tsv", Format.CSV,
+          "json", Format.JSON,
+          "jsonl", Format.JSON,
+          "ndjson", Format.JSON,
+          "lp", Format.INFLUX,
+          "influx", Format.INFLUX);
+
   private Recording() {}
 
-  /** Streams a file, or standard input for "-". */
+  /**
+   * Gives each input of a file, or of standard input for "-", in order.
+   *
+   * @throws TaplineException if the file cannot be read, or could be read in more than one way
+   */
   public static void read(String file, InputSettings settings, Consumer<Input> out) {
-    RecordDecoder decoder = new RecordDecoder(settings);
-    try (BufferedReader lines =
-        new BufferedReader(
-            new InputStreamReader(
-                file.equals("-") ? System.in : new FileInputStream(file), UTF_8))) {
-      long number = 0;
-      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        decoder.decode(null, line.getBytes(UTF_8), Timed.NO_TIME, Origin.line(++number), out);
+    read(file, settings, out, () -> {});
+  }
+
+  /** The same, with a chance to flush results whenever a pipe has no more input for now. */
+  public static void read(
+      String file, InputSettings settings, Consumer<Input> out, Runnable beforeWaiting) {
+    try (Source source = Source.open(file, settings, beforeWaiting)) {
+      while (source.extendHead() && source.headLines().length == 0) {
+        // The first line is still on its way.
       }
-    } catch (IOException e) {
+      read(source, format(file, settings, source.head()), settings, out);
+    } catch (Unreadable e) {
+      throw new TaplineException(name(file) + ": " + e.getMessage(), e);
+    } catch (FileNotFoundException e) {
       throw new TaplineException("cannot read " + e.getMessage(), e);
+    } catch (IOException e) {
+      throw new TaplineException("cannot read " + name(file) + ": " + e.getMessage(), e);
     }
+  }
+
+  /** What to call the file in a message. */
+  public static String name(String file) {
+    return file.equals("-") ? "standard input" : file;
+  }
+
+  private static void read(
+      Source source, Format format, InputSettings settings, Consumer<Input> out)
+      throws IOException {
+    if (format == Format.CSV) {
+      Table.read(source, settings, out);
+      return;
+    }
+    RecordDecoder decoder = new RecordDecoder(settings, format);
+    if (format == Format.BINARY) {
+      BinaryFile.read(source.stream(), decoder, out);
+    } else if (format == Format.JSON && JsonDocument.spansLines(source)) {
+      new JsonDocument(decoder, out).read(source.stream());
+    } else {
+      new Lines(source.stream(), decoder, out).read();
+    }
+  }
+
+  private static Format format(String file, InputSettings settings, byte[] head) throws Unreadable {
+    String start = new String(head, 0, Math.min(head.length, 4), ISO_8859_1);
+    if (start.equals("PK\3\4") || start.startsWith("\37\213")) {
+      throw new Unreadable("it is a spreadsheet or an archive; save it as CSV, or unpack it");
+    }
+    Format named =
+        BY_EXTENSION.get(file.substring(file.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT));
+    // A job's own settings, whatever its topic holds, also serve to replay a table.
+    if (named != Format.CSV && settings.format() != null) {
+      return settings.format();
+    }
+    if (BinaryBlocks.startsAt(head, 0, head.length)) {
+      return Format.BINARY;
+    }
+    return named != null ? named : holdsRecords(head) ? Format.JSON : Format.CSV;
+  }
+
+  /** Whether the first lines are JSON or line protocol, rather than part of a table. */
+  private static boolean holdsRecords(byte[] head) {
+    int lineProtocolLead = 0;
+    int line = Ascii.skipSpace(head, 0, head.length);
+    for (int i = 0; i < Layout.ROWS_EXAMINED && line < head.length; i++) {
+      int next = Ascii.skipSpace(head, line + 1, head.length);
+      if (head[line] == '{' || (head[line] == '[' && next < head.length && head[next] == '{')) {
+        return true;
+      }
+      if (head[line] != '#') {
+        lineProtocolLead += Lookalikes.isLineProtocol(head, line, head.length) ? 1 : -1;
+      }
+      line = Ascii.skipSpace(head, Ascii.lineEnd(head, line, head.length), head.length);
+    }
+    return lineProtocolLead > 0;
   }
 }

@@ -1,0 +1,98 @@
+package io.tapline.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tapline.channel.Output;
+import io.tapline.channel.Reject;
+import io.tapline.format.OutputEncoder;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.util.function.Consumer;
+
+/**
+ * Writes a replay's results to standard output, and all else to standard error, in large pieces.
+ */
+final class ReplayOutput implements Consumer<Output> {
+  private static final int BUFFER_BYTES = 1 << 16;
+
+  private final OutputEncoder encoder = new OutputEncoder();
+  private final boolean stopsWithReader;
+  private final PrintStream errors = new PrintStream(buffered(FileDescriptor.err), false, UTF_8);
+
+  // Not System.out, which hides a full disk.
+  private OutputStream results = buffered(FileDescriptor.out);
+  private boolean hasResults;
+  private long rejects;
+
+  /** Whatever was reading the results, such as {@code head}, wants no more. */
+  static final class ReaderGone extends UncheckedIOException {
+    private static final long serialVersionUID = 1;
+
+    private ReaderGone(IOException cause) {
+      super(cause);
+    }
+  }
+
+  ReplayOutput(boolean stopsWithReader) {
+    this.stopsWithReader = stopsWithReader;
+  }
+
+  @Override
+  public void accept(Output output) {
+    try {
+      if (output instanceof Reject) {
+        rejects++;
+        encoder.writeLine(output, errors);
+      } else {
+        hasResults = true;
+        encoder.writeLine(output, results);
+      }
+    } catch (IOException e) {
+      fail(e);
+    }
+  }
+
+  void advise(String channel, String advice) {
+    errors.println("tapline: channel " + OutputEncoder.quote(channel) + ": " + advice);
+  }
+
+  void flush() {
+    errors.flush();
+    try {
+      results.flush();
+    } catch (IOException e) {
+      fail(e);
+    }
+  }
+
+  void finish() {
+    if (rejects > 0) {
+      errors.println("tapline: " + rejects + " rejected");
+    }
+    flush();
+  }
+
+  boolean hasResults() {
+    return hasResults;
+  }
+
+  private void fail(IOException e) {
+    results = OutputStream.nullOutputStream();
+    // Java has no exception of its own for a closed pipe.
+    if (!String.valueOf(e.getMessage()).contains("pipe")) {
+      throw new UncheckedIOException(new IOException("cannot write results: " + e.getMessage(), e));
+    }
+    if (stopsWithReader) {
+      throw new ReaderGone(e);
+    }
+  }
+
+  private static OutputStream buffered(FileDescriptor descriptor) {
+    return new BufferedOutputStream(new FileOutputStream(descriptor), BUFFER_BYTES);
+  }
+}

@@ -1,0 +1,91 @@
+package io.tapline.format;
+
+import io.tapline.config.InputSettings;
+import io.tapline.config.InputSettings.Decimal;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table's numbers. The first that only one decimal mark explains decides for them all. */
+final class CellNumbers {
+  private static final Pattern THREE_DIGITS = Pattern.compile("-?\\d{3}");
+
+  private final NumberScanner scanner = new NumberScanner();
+  private final LookAhead lookAhead;
+  private final int[] columns;
+  private @Nullable Decimal mark;
+  private final byte[] swapped = new byte[64];
+
+  CellNumbers(Columns columns, LookAhead lookAhead, InputSettings settings) {
+    this.lookAhead = lookAhead;
+    this.mark = settings.decimal();
+    this.columns =
+        IntStream.concat(
+                columns.values.stream().mapToInt(Columns.Value::index), Arrays.stream(columns.x))
+            .toArray();
+  }
+
+  /** The cell's number, or NaN. */
+  double parse(Row row, int cell) throws IOException {
+    double plain =
+        mark == null ? Double.NaN : parsePlain(row.bytes(), row.from(cell), row.to(cell));
+    return Double.isNaN(plain) ? parseSpelled(row, cell) : plain;
+  }
+
+  private double parsePlain(byte[] bytes, int from, int to) {
+    if (mark == Decimal.POINT) {
+      return scanner.parse(bytes, from, to);
+    }
+    if (to - from > swapped.length) {
+      return Double.NaN;
+    }
+    for (int i = from; i < to; i++) {
+      swapped[i - from] = (byte) (bytes[i] == ',' ? '.' : bytes[i] == '.' ? ',' : bytes[i]);
+    }
+    return scanner.parse(swapped, 0, to - from);
+  }
+
+  private double parseSpelled(Row row, int cell) throws IOException {
+    String text = row.text(cell);
+    if (mark == null && (text.contains(".") || text.contains(",")) && Spelled.isNumber(text)) {
+      Decimal shown = Spelled.markShownBy(text);
+      mark = shown == null ? settle(text, row) : shown;
+    }
+    double plain =
+        mark == null ? scanner.parse(row.bytes(), row.from(cell), row.to(cell)) : Double.NaN;
+    return Double.isNaN(plain) ? Spelled.parse(text, mark == null ? Decimal.POINT : mark) : plain;
+  }
+
+  /** The text is 1,234 or 1.234, or the like. */
+  private Decimal settle(String text, Row row) throws IOException {
+    Decimal shown = lookAhead.first(this::markShownBy);
+    if (shown != null) {
+      return shown;
+    }
+    // Three decimals are common, and points between thousands only beside smaller whole numbers.
+    if (text.contains(".")
+        && (lookAhead.layout().separator() != ';' || lookAhead.first(this::threeDigits) == null)) {
+      return Decimal.POINT;
+    }
+    throw new Unreadable(
+        "line %d: %s could have a decimal mark or a thousands separator;"
+                .formatted(row.line(), Unreadable.quote(text))
+            + " set input.decimal to point or comma");
+  }
+
+  private @Nullable Decimal markShownBy(Row row) {
+    return cells(row).map(Spelled::markShownBy).filter(Objects::nonNull).findFirst().orElse(null);
+  }
+
+  private @Nullable String threeDigits(Row row) {
+    return cells(row).filter(THREE_DIGITS.asMatchPredicate()).findFirst().orElse(null);
+  }
+
+  private Stream<String> cells(Row row) {
+    return Arrays.stream(columns).mapToObj(row::text);
+  }
+}

@@ -1,0 +1,99 @@
+package io.tapline.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tapline.channel.Reject.Reason;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes channel names from UTF-8. A name met lately gives the same String again, which saves
+ * decoding it, and hashing it in every map it is then looked up in.
+ */
+final class ChannelNames {
+  private static final int SLOT_BITS = 14;
+
+  /** Keeps the cache to a few megabytes whatever the names. */
+  private static final int MAX_CACHED_BYTES = 160;
+
+  private static final long MIXER = 0x9E3779B97F4A7C15L;
+
+  private final byte[] @Nullable [] spellings = new byte[1 << SLOT_BITS][];
+  private final String[] names = new String[1 << SLOT_BITS];
+  private final byte[] draft = new byte[Limits.NAME_BYTES];
+  private int length;
+
+  /** The length of the name being put together. */
+  int length() {
+    return length;
+  }
+
+  /** Keeps only so many bytes of the name being put together. */
+  ChannelNames keep(int prefix) {
+    length = prefix;
+    return this;
+  }
+
+  ChannelNames add(byte[] bytes, int from, int to) throws Fault {
+    if (to - from > draft.length - length) {
+      throw Limits.nameTooLong();
+    }
+    System.arraycopy(bytes, from, draft, length, to - from);
+    length += to - from;
+    return this;
+  }
+
+  ChannelNames add(byte[] bytes) throws Fault {
+    return add(bytes, 0, bytes.length);
+  }
+
+  ChannelNames add(char ascii) throws Fault {
+    if (length == draft.length) {
+      throw Limits.nameTooLong();
+    }
+    draft[length++] = (byte) ascii;
+    return this;
+  }
+
+  ChannelNames addText(Tree tree, int scalar) throws Fault {
+    return add(tree.bytes(), tree.from(scalar), tree.to(scalar));
+  }
+
+  ChannelNames addName(Tree tree, int member) throws Fault {
+    return add(tree.bytes(), tree.nameFrom(member), tree.nameTo(member));
+  }
+
+  /** Adds the slash between two parts, if there is a first. */
+  ChannelNames slash() throws Fault {
+    return length == 0 ? this : add('/');
+  }
+
+  /** The name put together so far. */
+  String name() throws Fault {
+    int slot = slot();
+    byte[] known = spellings[slot];
+    if (known != null && Arrays.equals(known, 0, known.length, draft, 0, length)) {
+      return names[slot];
+    }
+    String name = new String(draft, 0, length, UTF_8);
+    byte[] spelling = name.getBytes(UTF_8);
+    if (!Arrays.equals(spelling, 0, spelling.length, draft, 0, length)) {
+      // Replacing the faulty bytes would give different channels one name.
+      throw new Fault(
+          Reason.BAD_CHANNEL, "the channel's name " + Fault.excerpt(name) + " is not valid UTF-8");
+    }
+    if (length <= MAX_CACHED_BYTES) {
+      spellings[slot] = spelling;
+      names[slot] = name;
+    }
+    return name;
+  }
+
+  private int slot() {
+    long hash = 0;
+    for (int i = 0; i < length; i++) {
+      hash = hash * 31 + draft[i];
+    }
+    return (int) ((hash * MIXER) >>> (Long.SIZE - SLOT_BITS));
+  }
+}

@@ -1,0 +1,85 @@
+package io.tapline.format;
+
+import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+
+/** Reads decimal numbers from bytes, each to the nearest double. */
+final class NumberScanner {
+  /** So many digits are an exact double, as are these powers, so one division rounds rightly. */
+  private static final int EXACT_DIGITS = 15;
+
+  private static final double[] POWERS_OF_TEN = {
+    1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
+  };
+
+  private static final Name TRUE = new Name("true");
+  private static final Name FALSE = new Name("false");
+
+  private double value;
+
+  /** The number that {@link #scan} last passed over. */
+  double value() {
+    return value;
+  }
+
+  /** Reads the number that starts at {@code from}; returns where it ends, or -1 if none does. */
+  int scan(byte[] bytes, int from, int to) {
+    if (from >= to) {
+      return -1;
+    }
+    // Signs come at random, so arithmetic is cheaper here than a branch.
+    int minus = (((bytes[from] & 0xFF) ^ '-') - 1) >>> 31;
+    int start = from + (bytes[from] == '+' ? 1 : minus);
+    long digits = 0;
+    int point = -1;
+    int at = start;
+    for (; at < to; at++) {
+      int digit = bytes[at] - '0';
+      if (digit >= 0 && digit <= 9) {
+        digits = digits * 10 + digit;
+      } else if (digit == '.' - '0' && point < 0) {
+        point = at;
+      } else {
+        break;
+      }
+    }
+    int count = at - start - (point < 0 ? 0 : 1);
+    if (count == 0) {
+      return -1;
+    }
+    if (count > EXACT_DIGITS || (at < to && (bytes[at] | 0x20) == 'e')) {
+      return scanInFull(bytes, from, afterExponent(bytes, at, to));
+    }
+    value = digits / POWERS_OF_TEN[point < 0 ? 0 : at - point - 1] * (1 - 2 * minus);
+    return at;
+  }
+
+  /** The number or boolean that is all there is between spaces, or NaN. */
+  double parse(byte[] bytes, int from, int to) {
+    int start = Ascii.skipSpace(bytes, from, to);
+    int end = Ascii.trimSpace(bytes, start, to);
+    if (scan(bytes, start, end) == end) {
+      return value;
+    }
+    if (TRUE.match(bytes, start, end) != Name.DIFFERENT) {
+      return 1;
+    }
+    return FALSE.match(bytes, start, end) != Name.DIFFERENT ? 0 : Double.NaN;
+  }
+
+  private int scanInFull(byte[] bytes, int from, int end) {
+    value = JavaDoubleParser.parseDouble(bytes, from, end - from);
+    return end;
+  }
+
+  private static int afterExponent(byte[] bytes, int at, int to) {
+    if (at + 1 >= to || (bytes[at] | 0x20) != 'e') {
+      return at;
+    }
+    int digits = at + (bytes[at + 1] == '-' || bytes[at + 1] == '+' ? 2 : 1);
+    int end = digits;
+    while (end < to && Ascii.isDigit(bytes[end])) {
+      end++;
+    }
+    return end > digits ? end : at;
+  }
+}

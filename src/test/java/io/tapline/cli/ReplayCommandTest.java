@@ -1,0 +1,111 @@
+package io.tapline.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs the command in a JVM of its own, with a small heap and real pipes. */
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ReplayCommandTest {
+  private static final int HEAP_MEGABYTES = 48;
+
+  @TempDir Path folder;
+
+  private ProcessBuilder replay(String... arguments) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(
+        List.of("-Xmx" + HEAP_MEGABYTES + "m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+    command.addAll(
+        List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "replay"));
+    command.addAll(List.of(arguments));
+    return new ProcessBuilder(command)
+        .directory(folder.toFile())
+        .redirectError(folder.resolve("errors").toFile());
+  }
+
+  private int run(String input, String... arguments) throws Exception {
+    Files.writeString(folder.resolve("input"), input.replace('\'', '"'));
+    return replay(arguments)
+        .redirectInput(folder.resolve("input").toFile())
+        .redirectOutput(folder.resolve("results").toFile())
+        .start()
+        .waitFor();
+  }
+
+  private List<String> written(String file) throws IOException {
+    return Files.readAllLines(folder.resolve(file));
+  }
+
+  @Test
+  void writesResultsRejectsAndAReport() throws Exception {
+    String input = "{'ts':1,'value':1}\njunk\n{'ts':0,'value':2}\n";
+    assertThat(run(input, "-", "--report", "page.html")).isZero();
+    assertThat(written("results")).hasSize(2).last().asString().contains("\"n\":2", "\"late\"");
+    assertThat(written("errors"))
+        .anyMatch(line -> line.contains("\"line\":2"))
+        .endsWith("tapline: 1 rejected");
+    assertThat(folder.resolve("page.html")).content().contains("standard input");
+  }
+
+  @Test
+  void failsWithoutAUsableSampleOrAPlaceForTheReport() throws Exception {
+    assertThat(run("{'value':null}\n", "-")).isEqualTo(1);
+    assertThat(written("errors")).endsWith("tapline: standard input has no usable sample");
+    assertThat(run("1\n", "-", "--report", "absent/page.html")).isEqualTo(1);
+    assertThat(written("results")).isEmpty();
+    assertThat(run("1\n", "-", "--set", "input.vaule=a")).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "ts,value\n"})
+  void answersALivePipeLineByLineAndEndsQuietlyWithItsReader(String header) throws Exception {
+    String line = header.isEmpty() ? "{\"value\":1.5}\n" : "1,1.5\n";
+    Process process = replay("-").start();
+    try (Writer in = process.outputWriter(UTF_8)) {
+      try (BufferedReader out = process.inputReader(UTF_8)) {
+        in.write(header);
+        for (int n = 1; n <= 3; n++) {
+          in.append(line).flush();
+          assertThat(out.readLine()).contains("\"n\":" + n);
+        }
+      }
+      in.append(line).flush();
+      assertThat(process.waitFor()).isZero();
+    } finally {
+      process.destroy();
+    }
+    assertThat(written("errors"))
+        .noneMatch(error -> error.contains("tapline") || error.contains("pipe"));
+  }
+
+  @Test
+  void streamsMoreThanTheHeapAndRejectsWhatIsPastTheLimits() throws Exception {
+    Process process = replay("-").redirectOutput(folder.resolve("results").toFile()).start();
+    String megabyte = "a".repeat(1 << 20);
+    try (Writer in = process.outputWriter(UTF_8)) {
+      for (int i = 0; i < HEAP_MEGABYTES + 2; i++) {
+        in.write("{\"value\":1,\"pad\":\"" + megabyte + "\"}\n");
+      }
+      in.write("{\"value\":[" + "0,".repeat(1_000_000) + "0]}\n");
+      for (int i = 0; i < HEAP_MEGABYTES + 2; i++) {
+        in.write(megabyte);
+      }
+    }
+    assertThat(process.waitFor()).isZero();
+    assertThat(written("results")).hasSize(HEAP_MEGABYTES + 2);
+    assertThat(written("errors")).filteredOn(line -> line.contains("too-large")).hasSize(2);
+  }
+}
