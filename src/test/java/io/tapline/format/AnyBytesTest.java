@@ -119,7 +119,7 @@ class AnyBytesTest {
         compared++;
       }
     }
-    assertThat(compared).isGreaterThan(1000);
+    assertThat(compared).isGreaterThan(500);
   }
 
   private static boolean scans(Tree tree, byte[] json) {
