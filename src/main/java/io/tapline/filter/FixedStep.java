@@ -49,10 +49,15 @@ abstract sealed class FixedStep implements Filter permits GradientFilter, NlmsFi
   /** Steps z, given the value and the prediction made from the present {@link #taps}. */
   abstract void adapt(double value, double prediction);
 
+  /** The prediction from the present {@link #taps}. */
+  double weigh() {
+    return link.predict(kernel, z, taps);
+  }
+
   @Override
-  public double predict(double[] x, int from) {
+  public final double predict(double[] x, int from) {
     taps.takeInput(x, from);
-    prediction = link.predict(kernel, z, taps);
+    prediction = weigh();
     return prediction;
   }
 
@@ -89,11 +94,9 @@ abstract sealed class FixedStep implements Filter permits GradientFilter, NlmsFi
     link.load(in, z);
   }
 
-  /** Zeroes what has faded to nothing. */
+  /** Zeroes what has faded to nothing, through a leak or a value that stays at zero. */
   void sweep() {
-    if (keep < 1) {
-      zeroNegligible(z);
-    }
+    zeroNegligible(z);
   }
 
   static void zeroNegligible(double[] values) {

@@ -31,9 +31,8 @@ final class GradientFilter extends FixedStep {
   }
 
   @Override
-  public double predict(double[] x, int from) {
-    double prediction = super.predict(x, from);
-    return thrashing < MAX_THRASHING ? prediction : Double.NaN;
+  double weigh() {
+    return thrashing < MAX_THRASHING ? super.weigh() : Double.NaN;
   }
 
   @Override

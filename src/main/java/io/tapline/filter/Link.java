@@ -64,7 +64,7 @@ sealed interface Link permits Link.Identity, Link.Sinh, NormalisedSinh {
 
     @Override
     public double predict(Kernel kernel, double[] z, Taps x) {
-      return kernel.dot(z, 0, x.values, x.start, z.length);
+      return kernel.dot(z, x.values, x.start);
     }
 
     @Override

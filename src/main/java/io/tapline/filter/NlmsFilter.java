@@ -12,10 +12,14 @@ final class NlmsFilter extends FixedStep {
   }
 
   @Override
+  double weigh() {
+    return kernel.dotWithEnergy(z, taps.values, taps.start);
+  }
+
+  @Override
   void adapt(double value, double prediction) {
-    // Summed afresh: a running sum of squares drifts, and keeps the trace of a spike.
-    double energy = kernel.dot(taps.values, taps.start, taps.values, taps.start, taps.length);
-    double gain = (value - prediction) * (mu / (epsilon + energy));
+    // Summed afresh each time: a running sum of squares drifts, and keeps the trace of a spike.
+    double gain = (value - prediction) * (mu / (epsilon + kernel.energy()));
     // With epsilon 0, silence divides by zero. It teaches nothing.
     kernel.step(z, keep, Double.isFinite(gain) ? gain : 0, taps.values, taps.start);
   }

@@ -77,10 +77,13 @@ record NormalisedSinh(double totalWeight) implements Link {
     return Math.max(totalWeight, norm);
   }
 
-  /** Some input is at least prediction / U in size, so this step changes a weight e-fold. */
+  /**
+   * The prediction overshot, and since some input is at least prediction / U in size, the step back
+   * changes a weight e-fold.
+   */
   @Override
   public boolean thrashes(double gain, double prediction) {
-    return Math.abs(gain * prediction) > totalWeight;
+    return -gain * prediction > totalWeight;
   }
 
   @Override

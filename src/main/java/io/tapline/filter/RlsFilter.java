@@ -42,7 +42,7 @@ final class RlsFilter extends FixedStep {
     double denominator = forgetting;
     for (int j = 0; j < z.length; j++) {
       double projection =
-          taps.values[taps.start + j] + kernel.dot(columns[j], 0, taps.values, taps.start, j);
+          taps.values[taps.start + j] + kernel.dot(columns[j], taps.values, taps.start);
       double weighted = diagonal[j] * projection;
       double before = denominator;
       denominator += weighted * projection;

@@ -7,25 +7,26 @@ package io.tapline.kernel;
  * <p>Every result is the same to the bit in both twins, at any vector width and in any JIT tier.
  * This class fixes the order of every sum: a twin fills a set number of interleaved partial sums,
  * and they are added up here. The twins use only operations that IEEE 754 defines exactly, which
- * rules out {@code reduceLanes} and the JDK's {@code exp}.
+ * rules out {@code reduceLanes} and the JDK's {@code exp}, and no fused multiply-add, which the
+ * scalar twin cannot count on.
  */
 public abstract sealed class Kernel permits ScalarKernel, VectorKernel {
   /** Beyond this size, sinh and cosh come too near to overflow. */
   public static final double MAX_EXPONENT = 690;
 
-  /** The doubles in the widest vector, and so the partial sums of {@link #dotSinh}. */
+  /** The doubles in the widest vector, and so the partial sums in a group. */
   static final int GROUP = 8;
 
   /** A dot product does so little between additions that it needs two groups under way. */
   static final int DOT_STRIDE = 2 * GROUP;
 
-  /** Where {@link #partialHyperbolics} leaves each of its three sums. */
-  static final int SINH_SUMS = 0;
-
+  // Where in the scratch space each group of partial sums lies.
+  static final int PRODUCT_SUMS = 0;
   static final int COSH_SUMS = GROUP;
   static final int SQUARE_SUMS = 2 * GROUP;
 
   final double[] partial = new double[3 * GROUP];
+  private double energy;
   private double coshSum;
 
   Kernel() {}
@@ -35,18 +36,41 @@ public abstract sealed class Kernel permits ScalarKernel, VectorKernel {
     return VectorSupport.usable() ? VectorKernel.newKernel() : new ScalarKernel();
   }
 
-  /** The sum of {@code a[aFrom + i] * b[bFrom + i]} over {@code count} entries. */
-  public final double dot(double[] a, int aFrom, double[] b, int bFrom, int count) {
-    int whole = count & -DOT_STRIDE;
+  /** The sum of {@code w[i] * x[from + i]}. */
+  public final double dot(double[] w, double[] x, int from) {
+    int whole = w.length & -DOT_STRIDE;
     double sum = 0;
-    for (int i = whole; i < count; i++) {
-      sum += a[aFrom + i] * b[bFrom + i];
+    for (int i = whole; i < w.length; i++) {
+      sum += w[i] * x[from + i];
     }
     if (whole == 0) {
       return sum;
     }
-    partialDots(a, aFrom, b, bFrom, whole);
-    return sum + (sumOfGroup(0) + sumOfGroup(GROUP));
+    partialDots(w, x, from, whole);
+    return sum + sumOfGroup(PRODUCT_SUMS);
+  }
+
+  /** As {@link #dot}, but for rounding, and finds {@link #energy()} in the same pass. */
+  public final double dotWithEnergy(double[] w, double[] x, int from) {
+    int whole = w.length & -GROUP;
+    double sum = 0;
+    double squares = 0;
+    for (int i = whole; i < w.length; i++) {
+      sum += w[i] * x[from + i];
+      squares += x[from + i] * x[from + i];
+    }
+    if (whole > 0) {
+      partialDotsAndSquares(w, x, from, whole);
+      sum += sumOfGroup(PRODUCT_SUMS);
+      squares += sumOfGroup(SQUARE_SUMS);
+    }
+    energy = squares;
+    return sum;
+  }
+
+  /** The sum of the squares of the x in the latest {@link #dotWithEnergy}. */
+  public final double energy() {
+    return energy;
   }
 
   /** Sets each {@code z[i]} to {@code keep * z[i] + gain * x[from + i]}. */
@@ -67,7 +91,7 @@ public abstract sealed class Kernel permits ScalarKernel, VectorKernel {
     boolean inRange =
         sumOfGroup(SQUARE_SUMS) <= MAX_EXPONENT * MAX_EXPONENT
             || largestSize(z, 0, z.length) <= MAX_EXPONENT;
-    return inRange ? sumOfGroup(SINH_SUMS) : Double.NaN;
+    return inRange ? sumOfGroup(PRODUCT_SUMS) : Double.NaN;
   }
 
   /** The sum of {@code cosh(z[i])} in the latest {@link #dotSinh}, unless that gave NaN. */
@@ -84,13 +108,16 @@ public abstract sealed class Kernel permits ScalarKernel, VectorKernel {
     return largest;
   }
 
-  /** Sets {@code partial[j]} to the sum of the products j, j + 16, ... below {@code count}. */
-  abstract void partialDots(double[] a, int aFrom, double[] b, int bFrom, int count);
+  // Each of these covers the first count entries, and slot j of a group takes j, j + 8, ... in
+  // turn.
 
-  /**
-   * Sets the three groups of {@link #partial} to the sums of x sinh z, cosh z and z squared, slot j
-   * of each taking the entries j, j + 8, ... below {@code count}.
-   */
+  /** Sums w x. A slot's entries go alternately to two sums, which are added at the end. */
+  abstract void partialDots(double[] w, double[] x, int from, int count);
+
+  /** Sums w x, and x squared. */
+  abstract void partialDotsAndSquares(double[] w, double[] x, int from, int count);
+
+  /** Sums x sinh z, cosh z, and z squared. */
   abstract void partialHyperbolics(double[] z, double[] x, int from, int count);
 
   private double sumOfGroup(int at) {

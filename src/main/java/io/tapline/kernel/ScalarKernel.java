@@ -17,23 +17,43 @@ final class ScalarKernel extends Kernel {
   }
 
   @Override
-  void partialDots(double[] a, int aFrom, double[] b, int bFrom, int count) {
+  void partialDots(double[] w, double[] x, int from, int count) {
     // Four sums at a time stay in registers and hide each other's latency.
-    for (int slot = 0; slot < DOT_STRIDE; slot += 4) {
+    for (int slot = 0; slot < GROUP; slot += 2) {
       double first = 0;
       double second = 0;
-      double third = 0;
-      double fourth = 0;
+      double nextFirst = 0;
+      double nextSecond = 0;
       for (int i = slot; i < count; i += DOT_STRIDE) {
-        first += a[aFrom + i] * b[bFrom + i];
-        second += a[aFrom + i + 1] * b[bFrom + i + 1];
-        third += a[aFrom + i + 2] * b[bFrom + i + 2];
-        fourth += a[aFrom + i + 3] * b[bFrom + i + 3];
+        first += w[i] * x[from + i];
+        nextFirst += w[i + 1] * x[from + i + 1];
+        second += w[i + GROUP] * x[from + i + GROUP];
+        nextSecond += w[i + GROUP + 1] * x[from + i + GROUP + 1];
       }
-      partial[slot] = first;
-      partial[slot + 1] = second;
-      partial[slot + 2] = third;
-      partial[slot + 3] = fourth;
+      partial[PRODUCT_SUMS + slot] = first + second;
+      partial[PRODUCT_SUMS + slot + 1] = nextFirst + nextSecond;
+    }
+  }
+
+  @Override
+  void partialDotsAndSquares(double[] w, double[] x, int from, int count) {
+    for (int slot = 0; slot < GROUP; slot += 2) {
+      double products = 0;
+      double squares = 0;
+      double nextProducts = 0;
+      double nextSquares = 0;
+      for (int i = slot; i < count; i += GROUP) {
+        double input = x[from + i];
+        double nextInput = x[from + i + 1];
+        products += w[i] * input;
+        squares += input * input;
+        nextProducts += w[i + 1] * nextInput;
+        nextSquares += nextInput * nextInput;
+      }
+      partial[PRODUCT_SUMS + slot] = products;
+      partial[PRODUCT_SUMS + slot + 1] = nextProducts;
+      partial[SQUARE_SUMS + slot] = squares;
+      partial[SQUARE_SUMS + slot + 1] = nextSquares;
     }
   }
 

@@ -1,20 +1,11 @@
 package io.tapline.kernel;
 
 import static io.tapline.kernel.Hyperbolic.BITS_OF_BOTH_HALVES;
+import static io.tapline.kernel.Hyperbolic.COSH_TERMS;
 import static io.tapline.kernel.Hyperbolic.FRACTION_BITS;
-import static io.tapline.kernel.Hyperbolic.LN_2;
 import static io.tapline.kernel.Hyperbolic.LOG2_E;
 import static io.tapline.kernel.Hyperbolic.ROUNDER;
-import static io.tapline.kernel.Hyperbolic.T10;
-import static io.tapline.kernel.Hyperbolic.T11;
-import static io.tapline.kernel.Hyperbolic.T2;
-import static io.tapline.kernel.Hyperbolic.T3;
-import static io.tapline.kernel.Hyperbolic.T4;
-import static io.tapline.kernel.Hyperbolic.T5;
-import static io.tapline.kernel.Hyperbolic.T6;
-import static io.tapline.kernel.Hyperbolic.T7;
-import static io.tapline.kernel.Hyperbolic.T8;
-import static io.tapline.kernel.Hyperbolic.T9;
+import static io.tapline.kernel.Hyperbolic.SINH_TERMS;
 
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
@@ -22,8 +13,10 @@ import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * The kernel on the Vector API. No vector is passed to or from a method of ours: one that the JIT
- * did not inline would put the vector on the heap.
+ * The kernel on the Vector API. Two habits keep vectors in registers and off the heap. No vector is
+ * passed to or from a method of ours, which might not be inlined. And no method holds more than
+ * about 35 vector operations: past that, JDK 17's C2 puts off inlining and loses track of their
+ * classes.
  */
 final class VectorKernel extends Kernel {
   private static final VectorSpecies<Double> SPECIES =
@@ -54,18 +47,32 @@ final class VectorKernel extends Kernel {
   }
 
   @Override
-  void partialDots(double[] a, int aFrom, double[] b, int bFrom, int count) {
-    for (int slot = 0; slot < DOT_STRIDE; slot += 2 * LANES) {
+  void partialDots(double[] w, double[] x, int from, int count) {
+    for (int slot = 0; slot < GROUP; slot += LANES) {
       DoubleVector first = DoubleVector.zero(SPECIES);
-      DoubleVector second = first;
+      DoubleVector second = DoubleVector.zero(SPECIES);
       for (int i = slot; i < count; i += DOT_STRIDE) {
-        DoubleVector a1 = DoubleVector.fromArray(SPECIES, a, aFrom + i);
-        DoubleVector a2 = DoubleVector.fromArray(SPECIES, a, aFrom + i + LANES);
-        first = first.add(a1.mul(DoubleVector.fromArray(SPECIES, b, bFrom + i)));
-        second = second.add(a2.mul(DoubleVector.fromArray(SPECIES, b, bFrom + i + LANES)));
+        DoubleVector w1 = DoubleVector.fromArray(SPECIES, w, i);
+        DoubleVector w2 = DoubleVector.fromArray(SPECIES, w, i + GROUP);
+        first = w1.mul(DoubleVector.fromArray(SPECIES, x, from + i)).add(first);
+        second = w2.mul(DoubleVector.fromArray(SPECIES, x, from + i + GROUP)).add(second);
       }
-      first.intoArray(partial, slot);
-      second.intoArray(partial, slot + LANES);
+      first.add(second).intoArray(partial, PRODUCT_SUMS + slot);
+    }
+  }
+
+  @Override
+  void partialDotsAndSquares(double[] w, double[] x, int from, int count) {
+    for (int slot = 0; slot < GROUP; slot += LANES) {
+      DoubleVector products = DoubleVector.zero(SPECIES);
+      DoubleVector squares = DoubleVector.zero(SPECIES);
+      for (int i = slot; i < count; i += GROUP) {
+        DoubleVector input = DoubleVector.fromArray(SPECIES, x, from + i);
+        products = DoubleVector.fromArray(SPECIES, w, i).mul(input).add(products);
+        squares = input.mul(input).add(squares);
+      }
+      products.intoArray(partial, PRODUCT_SUMS + slot);
+      squares.intoArray(partial, SQUARE_SUMS + slot);
     }
   }
 
@@ -74,17 +81,21 @@ final class VectorKernel extends Kernel {
   void partialHyperbolics(double[] zs, double[] x, int from, int count) {
     for (int slot = 0; slot < GROUP; slot += LANES) {
       DoubleVector sinhSum = DoubleVector.zero(SPECIES);
-      DoubleVector coshSum = sinhSum;
-      DoubleVector squareSum = sinhSum;
+      DoubleVector coshSum = DoubleVector.zero(SPECIES);
+      DoubleVector squareSum = DoubleVector.zero(SPECIES);
       for (int i = slot; i < count; i += GROUP) {
         DoubleVector z = DoubleVector.fromArray(SPECIES, zs, i);
-        DoubleVector rounded = z.mul(LOG2_E).add(ROUNDER);
-        DoubleVector r = z.sub(rounded.sub(ROUNDER).mul(LN_2));
-        DoubleVector r2 = r.mul(r);
-        DoubleVector coshR = r2.mul(T10).add(T8).mul(r2).add(T6).mul(r2).add(T4);
-        coshR = coshR.mul(r2).add(T2).mul(r2).add(1.0);
-        DoubleVector sinhR = r2.mul(T11).add(T9).mul(r2).add(T7).mul(r2).add(T5);
-        sinhR = sinhR.mul(r2).add(T3).mul(r2).add(1.0).mul(r);
+        DoubleVector exponent = z.mul(LOG2_E);
+        DoubleVector rounded = exponent.add(ROUNDER);
+        DoubleVector f = exponent.sub(rounded.sub(ROUNDER));
+        DoubleVector f2 = f.mul(f);
+        DoubleVector coshF = DoubleVector.broadcast(SPECIES, COSH_TERMS[0]);
+        DoubleVector sinhOverF = DoubleVector.broadcast(SPECIES, SINH_TERMS[0]);
+        for (int term = 1; term < COSH_TERMS.length; term++) {
+          coshF = f2.mul(coshF).add(COSH_TERMS[term]);
+          sinhOverF = f2.mul(sinhOverF).add(SINH_TERMS[term]);
+        }
+        DoubleVector sinhF = f.mul(sinhOverF);
         LongVector upBits =
             rounded.reinterpretAsLongs().lanewise(VectorOperators.LSHL, FRACTION_BITS);
         DoubleVector up = upBits.reinterpretAsDoubles();
@@ -92,12 +103,12 @@ final class VectorKernel extends Kernel {
             upBits.broadcast(BITS_OF_BOTH_HALVES).sub(upBits).reinterpretAsDoubles();
         DoubleVector coshK = up.add(down);
         DoubleVector sinhK = up.sub(down);
-        DoubleVector sinh = sinhK.mul(coshR).add(coshK.mul(sinhR));
-        sinhSum = sinhSum.add(sinh.mul(DoubleVector.fromArray(SPECIES, x, from + i)));
-        coshSum = coshSum.add(coshK.mul(coshR).add(sinhK.mul(sinhR)));
-        squareSum = squareSum.add(z.mul(z));
+        DoubleVector sinh = sinhK.mul(coshF).add(coshK.mul(sinhF));
+        sinhSum = sinh.mul(DoubleVector.fromArray(SPECIES, x, from + i)).add(sinhSum);
+        coshSum = coshK.mul(coshF).add(sinhK.mul(sinhF)).add(coshSum);
+        squareSum = z.mul(z).add(squareSum);
       }
-      sinhSum.intoArray(partial, SINH_SUMS + slot);
+      sinhSum.intoArray(partial, PRODUCT_SUMS + slot);
       coshSum.intoArray(partial, COSH_SUMS + slot);
       squareSum.intoArray(partial, SQUARE_SUMS + slot);
     }
