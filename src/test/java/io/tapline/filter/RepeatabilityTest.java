@@ -1,0 +1,59 @@
+package io.tapline.filter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tapline.kernel.VectorSupport;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The fixed-step rules give the same bits in a JVM with another kernel, width or compiler. */
+class RepeatabilityTest {
+  private static final String VECTORS = "--add-modules=jdk.incubator.vector ";
+
+  @ParameterizedTest
+  @CsvSource({
+    "-Xshare:auto, scalar kernel: start Java with --add-modules",
+    VECTORS + "-XX:TieredStopAtLevel=1, scalar kernel: the Vector API is slow without the C2",
+    VECTORS + "-XX:MaxVectorSize=16, scalar kernel: this processor",
+    VECTORS + "-XX:MaxVectorSize=32, kernel"
+  })
+  void anotherJvmGivesTheSameBits(String options, String kernel)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of(options.split(" ", -1)));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Digest.class.getName()));
+    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+
+    assertThat(process.waitFor()).as(output).isZero();
+    assertThat(output).contains(kernel, Digest.ofEveryRule());
+  }
+
+  /** Runs long enough for the JIT to take each loop through its tiers on the way. */
+  static final class Digest {
+    private Digest() {}
+
+    public static void main(String[] args) {
+      System.out.println(VectorSupport.describe());
+      System.out.println(ofEveryRule());
+    }
+
+    static String ofEveryRule() {
+      StringBuilder digest = new StringBuilder();
+      for (Rule rule : Rule.values()) {
+        FilterSpec spec = new Spec(rule, 45).eta(0.002).u(4).build();
+        if (!spec.selfTuning()) {
+          Signal signal = new Signal(Shape.Kind.REFERENCE, 1);
+          digest.append(signal.train(Filters.create(spec, signal.shape), 10_000)).append(' ');
+        }
+      }
+      return digest.toString();
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package io.tapline.kernel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.Arrays;
+import java.util.Random;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The kernel in use against plain formulas and, to the bit, against the scalar twin. */
+class KernelTest {
+  private final Kernel kernel = Kernel.create();
+  private final Kernel twin = new ScalarKernel();
+  private final Random random = new Random(1);
+
+  static IntStream awkwardLengths() {
+    return IntStream.of(0, 1, 3, 4, 7, 8, 9, 15, 16, 17, 24, 31, 33, 61, 255, 256, 1025, 4096);
+  }
+
+  @ParameterizedTest
+  @MethodSource("awkwardLengths")
+  void dotProducts(int length) {
+    int from = random.nextInt(9);
+    double[] w = gaussians(length, 1);
+    double[] x = gaussians(from + length, 1);
+    double dot = sum(length, i -> w[i] * x[from + i]);
+
+    assertThat(kernel.dot(w, x, from))
+        .isCloseTo(dot, within(1e-11))
+        .isEqualTo(twin.dot(w, x, from));
+    assertThat(kernel.dotWithEnergy(w, x, from))
+        .isCloseTo(dot, within(1e-11))
+        .isEqualTo(twin.dotWithEnergy(w, x, from));
+    assertThat(kernel.energy())
+        .isCloseTo(sum(length, i -> x[from + i] * x[from + i]), within(1e-10))
+        .isEqualTo(twin.energy());
+  }
+
+  @ParameterizedTest
+  @MethodSource("awkwardLengths")
+  void step(int length) {
+    double[] z = gaussians(length, 1);
+    double[] x = gaussians(length + 5, 1);
+    double[] expected = new double[length];
+    Arrays.setAll(expected, i -> 0.9 * z[i] + 0.3 * x[5 + i]);
+    double[] twinZ = z.clone();
+
+    kernel.step(z, 0.9, 0.3, x, 5);
+    twin.step(twinZ, 0.9, 0.3, x, 5);
+
+    assertThat(z).isEqualTo(expected).isEqualTo(twinZ);
+  }
+
+  @ParameterizedTest
+  @MethodSource("awkwardLengths")
+  void hyperbolicSums(int length) {
+    double[] z = gaussians(length, 2);
+    double[] x = gaussians(length + 3, 1);
+    double coshSum = sum(length, i -> Math.cosh(z[i]));
+
+    assertThat(kernel.dotSinh(z, x, 3))
+        .isCloseTo(sum(length, i -> Math.sinh(z[i]) * x[3 + i]), within(1e-13 * coshSum))
+        .isEqualTo(twin.dotSinh(z, x, 3));
+    assertThat(kernel.coshSum())
+        .isCloseTo(coshSum, within(1e-13 * coshSum))
+        .isEqualTo(twin.coshSum());
+  }
+
+  @Test
+  void sinhKeepsItsRelativeAccuracyFromTinyToHuge() {
+    double[] z = new double[8];
+    double[] x = {0, 0, 0, 0, 0, 1, 0, 0};
+    for (double size = 1e-120; size < Kernel.MAX_EXPONENT; size *= size < 0.01 ? 7 : 1.01) {
+      z[5] = random.nextBoolean() ? size : -size;
+      assertThat(kernel.dotSinh(z, x, 0)).isCloseTo(Math.sinh(z[5]), withinPercentage(2e-11));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {691, -1500, 2840, 1e300, Double.NEGATIVE_INFINITY, Double.NaN})
+  void anEntryOutOfRangeGivesNaNWhereverItIs(double entry) {
+    for (int i = 0; i < 11; i++) {
+      double[] z = new double[11];
+      z[i] = entry;
+      assertThat(kernel.dotSinh(z, gaussians(11, 1), 0)).isNaN();
+    }
+  }
+
+  @Test
+  void manyLargeEntriesAreStillInRange() {
+    double[] z = new double[4096];
+    Arrays.fill(z, 30);
+    assertThat(kernel.dotSinh(z, z, 0))
+        .isCloseTo(4096 * 30 * Math.sinh(30), withinPercentage(1e-10));
+  }
+
+  private double[] gaussians(int length, double deviation) {
+    return IntStream.range(0, length).mapToDouble(i -> deviation * random.nextGaussian()).toArray();
+  }
+
+  private static double sum(int length, IntToDoubleFunction term) {
+    return IntStream.range(0, length).mapToDouble(term).sum();
+  }
+}
