@@ -1,0 +1,2 @@
+/** Times the fixed-step filters alone, beside liquid-dsp and C. */
+package io.tapline.bench.kernel;
