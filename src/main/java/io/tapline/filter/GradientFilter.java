@@ -42,8 +42,8 @@ final class GradientFilter extends FixedStep {
     if (momentum == null) {
       kernel.step(z, keep, gain, taps.values, taps.start);
     } else {
-      kernel.step(lastStep, momentum.next(error * error), gain, taps.values, taps.start);
-      kernel.step(z, keep, 1, lastStep, 0);
+      double carry = momentum.next(error * error);
+      kernel.twoStep(z, keep, lastStep, carry, gain, taps.values, taps.start);
     }
     if (link.thrashes(gain, prediction)) {
       thrashing++;

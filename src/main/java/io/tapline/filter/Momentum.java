@@ -22,8 +22,9 @@ public final class Momentum {
 
   /** Takes the latest loss and gives r. The first loss counts as neither better nor worse. */
   public double next(double loss) {
-    // Whether the loss fell is a coin toss, so it must not be a branch.
-    double improvement = Double.isNaN(lastLoss) ? 0 : Math.signum(lastLoss - loss);
+    double fall = lastLoss - loss;
+    // The sign is a coin toss, on which Math.signum would branch. The first fall is NaN.
+    double improvement = Math.abs(fall) > 0 ? Math.copySign(1, fall) : 0;
     lastLoss = loss;
     share = (1 - alpha.fade()) * share + alpha.reward() * improvement + alpha.drift();
     return share;

@@ -77,6 +77,12 @@ public abstract sealed class Kernel permits ScalarKernel, VectorKernel {
   public abstract void step(double[] z, double keep, double gain, double[] x, int from);
 
   /**
+   * Steps d by {@code carry} and {@code gain}, then sets z to {@code keep * z + d}, in one pass.
+   */
+  public abstract void twoStep(
+      double[] z, double keep, double[] d, double carry, double gain, double[] x, int from);
+
+  /**
    * The sum of {@code sinh(z[i]) * x[from + i]}, or NaN if an entry of z is beyond {@link
    * #MAX_EXPONENT} in size. Also finds {@link #coshSum()}.
    */

@@ -17,6 +17,29 @@ final class ScalarKernel extends Kernel {
   }
 
   @Override
+  public void twoStep(
+      double[] z, double keep, double[] d, double carry, double gain, double[] x, int from) {
+    twoStepFrom(0, z, keep, d, carry, gain, x, from);
+  }
+
+  /** {@link #twoStep} for the entries from {@code start} on. */
+  static void twoStepFrom(
+      int start,
+      double[] z,
+      double keep,
+      double[] d,
+      double carry,
+      double gain,
+      double[] x,
+      int from) {
+    for (int i = start; i < z.length; i++) {
+      double step = d[i] * carry + x[from + i] * gain;
+      d[i] = step;
+      z[i] = z[i] * keep + step;
+    }
+  }
+
+  @Override
   void partialDots(double[] w, double[] x, int from, int count) {
     // Four sums at a time stay in registers and hide each other's latency.
     for (int slot = 0; slot < GROUP; slot += 2) {

@@ -47,6 +47,19 @@ final class VectorKernel extends Kernel {
   }
 
   @Override
+  public void twoStep(
+      double[] z, double keep, double[] d, double carry, double gain, double[] x, int from) {
+    int whole = z.length & -LANES;
+    for (int i = 0; i < whole; i += LANES) {
+      DoubleVector change = DoubleVector.fromArray(SPECIES, x, from + i).mul(gain);
+      DoubleVector step = DoubleVector.fromArray(SPECIES, d, i).mul(carry).add(change);
+      step.intoArray(d, i);
+      DoubleVector.fromArray(SPECIES, z, i).mul(keep).add(step).intoArray(z, i);
+    }
+    ScalarKernel.twoStepFrom(whole, z, keep, d, carry, gain, x, from);
+  }
+
+  @Override
   void partialDots(double[] w, double[] x, int from, int count) {
     for (int slot = 0; slot < GROUP; slot += LANES) {
       DoubleVector first = DoubleVector.zero(SPECIES);

@@ -59,6 +59,23 @@ class KernelTest {
 
   @ParameterizedTest
   @MethodSource("awkwardLengths")
+  void twoStepIsTwoSteps(int length) {
+    double[] z = gaussians(length, 1);
+    double[] d = gaussians(length, 1);
+    double[] x = gaussians(length + 5, 1);
+    double[] expectedZ = z.clone();
+    double[] expectedD = d.clone();
+    twin.step(expectedD, 0.45, 0.3, x, 5);
+    twin.step(expectedZ, 0.9, 1, expectedD, 0);
+
+    kernel.twoStep(z, 0.9, d, 0.45, 0.3, x, 5);
+
+    assertThat(d).isEqualTo(expectedD);
+    assertThat(z).isEqualTo(expectedZ);
+  }
+
+  @ParameterizedTest
+  @MethodSource("awkwardLengths")
   void hyperbolicSums(int length) {
     double[] z = gaussians(length, 2);
     double[] x = gaussians(length + 3, 1);

@@ -10,7 +10,6 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
-import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** One side of a comparison. Each timing is a new process. */
 sealed interface Contender {
@@ -63,7 +62,7 @@ sealed interface Contender {
               .measurementIterations(5)
               .measurementTime(ITERATION)
               .shouldFailOnError(true)
-              .verbosity(VerboseMode.SILENT)
+              .output("target/kernel-jmh.log")
               .build();
       return new Runner(options).runSingle().getPrimaryResult().getStatistics().getPercentile(50);
     }
