@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class CellNumbers {
   private static final Pattern THREE_DIGITS = Pattern.compile("-?\\d{3}");
 
+  /** A file in which every number is like 23.456 is ordinary, and should not be read twice. */
+  private static final int POINT_ROWS = 2000;
+
   private final NumberScanner scanner = new NumberScanner();
   private final LookAhead lookAhead;
   private final int[] columns;
@@ -62,13 +65,15 @@ final class CellNumbers {
 
   /** The text is 1,234 or 1.234, or the like. */
   private Decimal settle(String text, Row row) throws IOException {
-    Decimal shown = lookAhead.first(this::markShownBy);
+    boolean hasPoint = text.contains(".");
+    Decimal shown = lookAhead.first(this::markShownBy, hasPoint ? POINT_ROWS : Long.MAX_VALUE);
     if (shown != null) {
       return shown;
     }
     // Three decimals are common, and points between thousands only beside smaller whole numbers.
-    if (text.contains(".")
-        && (lookAhead.layout().separator() != ';' || lookAhead.first(this::threeDigits) == null)) {
+    if (hasPoint
+        && (lookAhead.layout().separator() != ';'
+            || lookAhead.first(this::threeDigits, POINT_ROWS) == null)) {
       return Decimal.POINT;
     }
     throw new Unreadable(

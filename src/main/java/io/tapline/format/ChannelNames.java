@@ -91,8 +91,12 @@ final class ChannelNames {
 
   private int slot() {
     long hash = 0;
-    for (int i = 0; i < length; i++) {
-      hash = hash * 31 + draft[i];
+    int at = 0;
+    for (; at + Long.BYTES <= length; at += Long.BYTES) {
+      hash = Long.rotateLeft((hash ^ (long) Ascii.WORD.get(draft, at)) * MIXER, Integer.SIZE);
+    }
+    for (; at < length; at++) {
+      hash = hash * 31 + draft[at];
     }
     return (int) ((hash * MIXER) >>> (Long.SIZE - SLOT_BITS));
   }

@@ -64,8 +64,8 @@ final class Columns {
     x = settings.x().isDefault() && xIsAReading ? new int[0] : given;
     int found = settings.time().isDefault() ? usualTime(named) : find(settings.time(), "time")[0];
     boolean isClock = found != NONE && kinds.get(found) == CellKind.CLOCK;
-    time = isClock ? kinds.indexOf(CellKind.DATE) : found;
-    clock = isClock ? found : isDateAlone(time) ? kinds.indexOf(CellKind.CLOCK) : NONE;
+    time = isClock ? dateColumn() : found;
+    clock = isClock ? found : isDateBeforeClock(time) ? time + 1 : NONE;
     values = named.length > 0 ? named(named, settings) : numeric();
     namesValues = named.length == 0 || settings.value().isList();
     if (channel.length == 0) {
@@ -140,8 +140,14 @@ final class Columns {
     return NONE;
   }
 
-  private boolean isDateAlone(int column) {
+  private int dateColumn() throws Unreadable {
+    int named = find("date");
+    return named == NONE ? kinds.indexOf(CellKind.DATE) : named;
+  }
+
+  private boolean isDateBeforeClock(int column) {
     return column != NONE
+        && kinds.indexOf(CellKind.CLOCK) == column + 1
         && kinds.get(column) == CellKind.DATE
         && cells(column).stream().noneMatch(cell -> cell.contains(":"));
   }
@@ -170,7 +176,7 @@ final class Columns {
       }
       numeric.add(new Value(i, name(i), kinds.get(i) == CellKind.NUMBER));
     }
-    if (numeric.stream().noneMatch(Value::isSure)) {
+    if (numeric.isEmpty()) {
       throw new Unreadable("none of its columns holds readings: " + listed() + "; set input.value");
     }
     boolean isOnlyOne = layout.header().isEmpty() && numeric.size() == 1;

@@ -37,10 +37,10 @@ final class JsonDocument {
     if (start == end || (head[start] != '[' && head[start] != '{')) {
       return false;
     }
-    if (next == head.length) {
-      return head[start] == '[' && source.headLines().length == 0;
-    }
     byte last = head[Ascii.trimSpace(head, start, end) - 1];
+    if (next == head.length) {
+      return head[start] == '[' && (last == '[' || source.headLines().length == 0);
+    }
     return head[start] == '['
         ? last == '[' || last == '{' || last == ',' || head[next] == ',' || head[next] == ']'
         : last == '[' || ((last == '{' || last == ',') && head[next] == '"');

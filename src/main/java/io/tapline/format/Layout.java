@@ -33,7 +33,7 @@ record Layout(char separator, List<String> header, int skipped, List<List<String
   private static final Pattern UNIT = Pattern.compile("[(\\[].*[)\\]]|[^/]{0,4}(/.{1,3})?");
 
   /**
-   * The layout under which the most text is numbers and dates, or null if no row has a number.
+   * The layout under which the most text is numbers and dates, or null if there are none.
    *
    * @param isKnown tells the column names that mean something to Tapline
    */
@@ -111,8 +111,11 @@ record Layout(char separator, List<String> header, int skipped, List<List<String
     }
     int header = header(rows, firstData, separator, isKnown);
     int skipped = header < 0 ? firstData : header + 1;
-    if (header >= 0 && skipped < firstData && count(rows.get(skipped), CellKind::isData) == 0) {
+    if (header >= 0 && skipped < firstData && isUnits(rows.get(skipped), rows.get(firstData))) {
       skipped++;
+    }
+    while (header < 0 && skipped > 0 && isFaultyData(rows.get(skipped - 1), rows.get(firstData))) {
+      skipped--;
     }
     List<List<String>> data =
         rows.subList(skipped, rows.size()).stream().filter(row -> !row.isEmpty()).toList();
@@ -120,11 +123,26 @@ record Layout(char separator, List<String> header, int skipped, List<List<String
     return data.isEmpty() ? null : new Layout(separator, names, skipped, data);
   }
 
+  /** Words, and only over columns of data. Any other row under the header is a faulty sample. */
+  private static boolean isUnits(List<String> row, List<String> data) {
+    return data.size() > 1
+        && count(row, CellKind.TEXT::equals) > 0
+        && count(row, CellKind::isData) == 0
+        && IntStream.range(0, Math.min(row.size(), data.size()))
+            .allMatch(i -> row.get(i).isEmpty() || CellKind.of(data.get(i)) != CellKind.TEXT);
+  }
+
+  private static boolean isFaultyData(List<String> row, List<String> data) {
+    return row.size() == data.size()
+        && !row.get(0).startsWith("#")
+        && count(row, CellKind.TEXT::equals) < row.size();
+  }
+
   /** The first row that is like the later ones; a title or "Rate,1000" above the table is not. */
   private static int firstData(List<List<String>> rows) {
-    List<List<String>> numeric =
-        rows.stream().filter(row -> count(row, CellKind.NUMBER::equals) > 0).toList();
-    List<List<String>> later = numeric.subList(numeric.size() / 2, numeric.size());
+    List<List<String>> withData =
+        rows.stream().filter(row -> count(row, CellKind::isData) > 0).toList();
+    List<List<String>> later = withData.subList(withData.size() / 2, withData.size());
     int width = later.stream().mapToInt(List::size).max().orElse(0);
     List<CellKind> kinds =
         IntStream.range(0, width).mapToObj(column -> CellKind.ofColumn(later, column)).toList();
@@ -133,7 +151,7 @@ record Layout(char separator, List<String> header, int skipped, List<List<String
         return i;
       }
     }
-    return numeric.isEmpty() ? -1 : rows.indexOf(numeric.get(0));
+    return withData.isEmpty() ? -1 : rows.indexOf(withData.get(0));
   }
 
   private static boolean fits(List<String> row, List<CellKind> kinds) {
@@ -165,10 +183,10 @@ record Layout(char separator, List<String> header, int skipped, List<List<String
       int numbers = count(row, CellKind.NUMBER::equals);
       boolean hasDate = count(row, CellKind::isData) > numbers;
       long score = Math.min(names, rows.get(firstData).size()) + 2 * known;
-      boolean isUnits = best == i - 1 && row.stream().allMatch(UNIT.asMatchPredicate());
+      boolean mayBeUnits = best == i - 1 && row.stream().allMatch(UNIT.asMatchPredicate());
       if (!hasDate
           && (known > 0 || count(row, CellKind.TEXT::equals) > numbers)
-          && (score > most || (score == most && !isUnits))) {
+          && (score > most || (score == most && !mayBeUnits))) {
         best = i;
         most = score;
       }

@@ -10,6 +10,7 @@ import java.util.Arrays;
  */
 final class Metrics {
   private static final Name NAME = new Name("name");
+  private static final Name MEASUREMENT = new Name("measurement");
   private static final Name TAGS = new Name("tags");
   private static final Name FIELDS = new Name("fields");
 
@@ -39,7 +40,13 @@ final class Metrics {
 
   boolean matches(int object) {
     return tree.kind(tree.member(object, FIELDS)) == Tree.OBJECT
-        && tree.kind(tree.member(object, NAME)) == Tree.TEXT;
+        && tree.kind(name(object)) == Tree.TEXT;
+  }
+
+  /** InfluxDB's client libraries call it the measurement. */
+  private int name(int metric) {
+    int name = tree.member(metric, NAME);
+    return name == Tree.NONE ? tree.member(metric, MEASUREMENT) : name;
   }
 
   void read(int metric, Envelope envelope) throws Fault {
@@ -50,7 +57,7 @@ final class Metrics {
     if (labels.isChannelNamed()) {
       labels.startName(metric, tags, envelope);
     } else {
-      names.keep(0).addText(tree, tree.member(metric, NAME));
+      names.keep(0).addText(tree, name(metric));
       addTags(tags);
     }
     if (valueFields.length == 0) {

@@ -7,6 +7,9 @@ final class NumberScanner {
   /** So many digits are an exact double, as are these powers, so one division rounds rightly. */
   private static final int EXACT_DIGITS = 15;
 
+  /** So many fit 64 bits, which covers a time in nanoseconds. */
+  private static final int LONG_DIGITS = 19;
+
   private static final double[] POWERS_OF_TEN = {
     1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
   };
@@ -46,7 +49,8 @@ final class NumberScanner {
     if (count == 0) {
       return -1;
     }
-    if (count > EXACT_DIGITS || (at < to && (bytes[at] | 0x20) == 'e')) {
+    boolean isExact = count <= EXACT_DIGITS || (point < 0 && count <= LONG_DIGITS && digits >= 0);
+    if (!isExact || (at < to && (bytes[at] | 0x20) == 'e')) {
       return scanInFull(bytes, from, afterExponent(bytes, at, to));
     }
     value = digits / POWERS_OF_TEN[point < 0 ? 0 : at - point - 1] * (1 - 2 * minus);

@@ -26,8 +26,8 @@ import org.apache.commons.io.input.ReaderInputStream;
 final class Source implements AutoCloseable {
   private static final int HEAD_BYTES = 1 << 20;
 
-  /** A pipe that is silent for so long has a live writer, whose results should not wait. */
-  private static final int PAUSE_MILLIS = 100;
+  /** A pipe that keeps us waiting so long in all has a live writer, whose results are due. */
+  private static final int PATIENCE_MILLIS = 150;
 
   private static final int POLL_MILLIS = 5;
 
@@ -37,6 +37,7 @@ final class Source implements AutoCloseable {
   private final byte[] head = new byte[HEAD_BYTES];
   private int length;
   private boolean ended;
+  private int waitedMillis;
 
   private Source(String file, InputSettings settings, InputStream in) {
     this.file = file;
@@ -113,8 +114,8 @@ final class Source implements AutoCloseable {
   }
 
   private boolean isFlowing() throws IOException {
-    for (int waited = 0; in.available() == 0 && !isFile(); waited += POLL_MILLIS) {
-      if (waited >= PAUSE_MILLIS) {
+    for (; in.available() == 0 && !isFile(); waitedMillis += POLL_MILLIS) {
+      if (waitedMillis >= PATIENCE_MILLIS) {
         return false;
       }
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));

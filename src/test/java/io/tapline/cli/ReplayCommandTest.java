@@ -92,6 +92,21 @@ class ReplayCommandTest {
   }
 
   @Test
+  void answersAPipeThatNeverPauses() throws Exception {
+    Process process = replay("-").start();
+    try (Writer in = process.outputWriter(UTF_8);
+        BufferedReader out = process.inputReader(UTF_8)) {
+      while (!out.ready()) {
+        in.append("{\"value\":1}\n").flush();
+        Thread.sleep(20);
+      }
+      assertThat(out.readLine()).contains("\"n\":1,");
+    } finally {
+      process.destroy();
+    }
+  }
+
+  @Test
   void streamsMoreThanTheHeapAndRejectsWhatIsPastTheLimits() throws Exception {
     Process process = replay("-").redirectOutput(folder.resolve("results").toFile()).start();
     String megabyte = "a".repeat(1 << 20);

@@ -23,6 +23,7 @@ class MetricsTest {
             "pump/id=p7/site=a/temp@1767225600000 71.5",
             "pump/id=p7/site=a/rpm@1767225600000 1450.0");
     assertThat(record(JSON)).isEqualTo(expected);
+    assertThat(record(JSON.replace("name", "measurement"))).isEqualTo(expected);
     assertThat(record("{'metrics':[" + JSON + "]}")).isEqualTo(expected);
     assertThat(record(LINE, INFLUX)).isEqualTo(expected);
   }

@@ -108,7 +108,24 @@ class RecordingTest {
   }
 
   @Test
+  void aFaultyFirstRowIsNotTakenForATitleOrUnits() throws IOException {
+    assertThat(table("value\nNaN\n1\n")).containsExactly("!bad-value", "value 1.0");
+    assertThat(table("nan\n1\n")).containsExactly("!bad-value", "value 1.0");
+    assertThat(table("channel,value\na,ERR\nb,1\n")).containsExactly("!bad-value", "b 1.0");
+    assertThat(table("1,ERR\n2,3\n")).startsWith("column1 1.0", "!bad-value");
+  }
+
+  @Test
+  void joinsADateAndATimeOfDay() throws IOException {
+    assertThat(table("Date,Time,a\n19700102,00:00:01,1\n")).containsExactly("a@86401000 1.0");
+    assertThat(table("day,at,a\n1970-01-02,00:01,1\n")).containsExactly("a@86460000 1.0");
+    assertThat(table("time,a\n00:00:01,1\n")).containsExactly("a@1000 1.0");
+  }
+
+  @Test
   void aSensorThatStartsLateIsStillRead() throws IOException {
+    assertThat(table("date,a\n" + "1970-01-01,\n".repeat(500) + "1970-01-01,2\n"))
+        .containsExactly("a@0 2.0");
     assertThat(table("a,b\n" + "1,\n".repeat(500) + "1,2\n")).hasSize(502).endsWith("b 2.0");
   }
 
