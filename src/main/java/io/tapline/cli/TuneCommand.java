@@ -1,0 +1,75 @@
+package io.tapline.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tapline.channel.Reject;
+import io.tapline.config.Settings;
+import io.tapline.config.SettingsException;
+import io.tapline.format.OutputEncoder;
+import io.tapline.format.Recording;
+import io.tapline.lab.tune.Tuning;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Compares the rules on a recording, and prints the settings to use. */
+@Command(
+    name = "tune",
+    description = "Compares the rules on a recording and prints the settings to use.")
+final class TuneCommand implements Runnable {
+  /** No recording is long enough for a rule to settle closer than this. */
+  private static final double MIN_MISADJUSTMENT = 1e-6;
+
+  @Parameters(paramLabel = "FILE", description = "The recording; - is standard input.")
+  private String file = "-";
+
+  @Option(
+      names = "--misadjustment",
+      paramLabel = "FRACTION",
+      description = "How far above the least MSE each rule should settle (${DEFAULT-VALUE}).")
+  private double misadjustment = 0.1;
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE.html",
+      description = "Draws each channel under its chosen settings.")
+  private @Nullable Path report;
+
+  @Mixin private SettingsOptions options = new SettingsOptions();
+
+  private long rejects;
+
+  @Override
+  public void run() {
+    if (!(misadjustment >= MIN_MISADJUSTMENT && misadjustment < 1)) {
+      throw new SettingsException(
+          "--misadjustment must be from 1e-6 to below 1, such as 0.1 for 10%, not " + misadjustment);
+    }
+    Settings settings = options.load();
+    Tuning tuning =
+        Tuning.of(
+            inputs -> Recording.read(file, settings.input(), inputs),
+            settings.models(),
+            misadjustment,
+            this::reject);
+    if (rejects > 1) {
+      System.err.println(rejects + " rejects in all; replay lists them");
+    }
+    // A settings file is UTF-8 whatever the terminal's locale.
+    System.out.writeBytes(tuning.text().getBytes(UTF_8));
+    System.out.flush();
+    if (report != null) {
+      tuning.writeReport(report, "Tuning " + file);
+    }
+  }
+
+  private void reject(Reject reject) {
+    if (rejects++ == 0) {
+      System.err.println(
+          "line " + reject.origin().position() + " is rejected: " + OutputEncoder.quote(reject.message()));
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package io.tapline.lab.tune;
+
+import io.tapline.filter.Shape;
+import io.tapline.lab.Table;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.IntToDoubleFunction;
+
+/** Every rule on one channel at equal steady-state MSE, and which of them to use. */
+final class Comparison {
+  /** A fit 60 dB below the signal counts as converged, even where there is no noise at all. */
+  private static final double NOISE_FLOOR = 1e-6;
+
+  /** {@code auto} follows a change of level or scale, so a fixed rule must beat it by this much. */
+  private static final double CLEAR_WIN = 0.9;
+
+  /** With more of the input's power in its mean, the offset is what holds gradient rules back. */
+  private static final double OFFSET_SHARE = 0.9;
+
+  private final Series series;
+  private final double misadjustment;
+  private final double leastMse;
+  private final double offsetShare;
+  private final List<Trial> trials;
+
+  Comparison(Series series, int taps, Moments moments, double misadjustment) {
+    this.series = series;
+    this.misadjustment = misadjustment;
+    BestFit fit = new BestFit(series, moments);
+    leastMse = fit.leastMse;
+    offsetShare = 1 - moments.inputVariance() / moments.inputPower();
+    double floor = NOISE_FLOOR * moments.valueVariance();
+    IntToDoubleFunction level = i -> (1 + 2 * misadjustment) * fit.loss(i) + floor;
+    trials =
+        Candidate.all(taps, moments, fit, misadjustment).parallelStream()
+            .map(candidate -> Trial.run(candidate, series, level))
+            .toList();
+  }
+
+  /** Of the rules that settle about as low as any, the one with the least error overall. */
+  Candidate choice() {
+    Trial auto = trials.get(0);
+    double lowest = trials.stream().mapToDouble(Trial::settledMse).min().orElseThrow();
+    double acceptable = (1 + 2 * misadjustment) * lowest;
+    return trials.stream()
+        .filter(trial -> trial.settledMse() <= acceptable)
+        .min(Comparator.comparingDouble(t -> t.overallMse() * (t.equals(auto) ? CLEAR_WIN : 1)))
+        .orElseThrow()
+        .candidate();
+  }
+
+  /** The figures, as lines of text. */
+  String describe() {
+    Table table =
+        new Table(
+            "rule", "settings", "predicted MSE", "measured MSE", "overall MSE", "to converge");
+    for (Trial trial : trials) {
+      Candidate candidate = trial.candidate();
+      table.add(
+          candidate.spec().rule().label(),
+          candidate.parameters(),
+          candidate.spec().selfTuning() ? "" : Table.number((1 + misadjustment) * leastMse),
+          trial.diverged() ? "diverged" : Table.number(trial.settledMse()),
+          trial.diverged() ? "" : Table.number(trial.overallMse()),
+          trial.diverged() ? "" : Table.count(trial.samplesToConverge()));
+    }
+    return heading() + table + offsetNote();
+  }
+
+  private String heading() {
+    Shape shape = series.shape;
+    int taps = trials.get(0).candidate().spec().taps();
+    String source =
+        switch (shape.kind()) {
+          case OWN_PAST -> taps + " taps of its own past";
+          case REFERENCE -> taps + " taps of the reference signal";
+          case REGRESSORS -> shape.width() + " regressors";
+        };
+    return String.format(
+        Locale.ROOT,
+        "%,d samples, predicted from %s.\nMeasured on n = %d to %d, where the best fixed weights"
+            + " give an MSE of %s.\n",
+        series.size(),
+        source,
+        series.firstN + Trial.settledFrom(series),
+        series.firstN + series.size() - 1,
+        Table.number(leastMse));
+  }
+
+  private String offsetNote() {
+    if (offsetShare < OFFSET_SHARE) {
+      return "";
+    }
+    return "Most of the input's power is offset. All rules but auto and rls spend their step on it,"
+        + "\nso they learn the rest too slowly for the prediction to hold.\n";
+  }
+}

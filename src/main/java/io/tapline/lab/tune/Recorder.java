@@ -1,0 +1,142 @@
+package io.tapline.lab.tune;
+
+import io.tapline.channel.Block;
+import io.tapline.channel.BlockResult;
+import io.tapline.channel.Channel;
+import io.tapline.channel.Event;
+import io.tapline.channel.Input;
+import io.tapline.channel.Model;
+import io.tapline.channel.Output;
+import io.tapline.channel.Reject;
+import io.tapline.channel.Reorder;
+import io.tapline.channel.Result;
+import io.tapline.channel.Sample;
+import io.tapline.channel.Timed;
+import io.tapline.config.TaplineException;
+import io.tapline.filter.FilterSpec;
+import io.tapline.filter.Rule;
+import io.tapline.filter.Shape;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the samples that {@code replay} would learn, channel by channel. Of a channel that restarts
+ * it keeps the longest run. When memory runs short it keeps the start of each long channel.
+ */
+final class Recorder implements Consumer<Input> {
+  /** The settings of more would be too long a file for the YAML reader. */
+  static final int MAX_CHANNELS = 20_000;
+
+  /** The cheapest model. Only its channel's verdict on each input is wanted. */
+  private static final Model GATE = new Model(FilterSpec.of(Rule.NLMS, 1), 1, 1);
+
+  private final Map<String, Lane> lanes = new LinkedHashMap<>();
+  private final Reorder reorder = new Reorder(this::process);
+  private final Consumer<Reject> rejects;
+  private final int budget;
+  private int channelLimit;
+  private long held;
+  private boolean cutShort;
+
+  /** The budget is how many numbers may be held in all. */
+  Recorder(int budget, Consumer<Reject> rejects) {
+    this.budget = budget;
+    this.rejects = rejects;
+    channelLimit = budget;
+  }
+
+  @Override
+  public void accept(Input input) {
+    if (input instanceof Reject reject) {
+      rejects.accept(reject);
+    } else {
+      reorder.accept(input);
+    }
+  }
+
+  /** Ends the recording, and gives the channels in order of first appearance. */
+  List<Series> finish() {
+    reorder.releaseAll();
+    return lanes.values().stream().map(Lane::longest).filter(s -> s.size() > 0).toList();
+  }
+
+  /** Whether samples were dropped for lack of memory. */
+  boolean cutShort() {
+    return cutShort;
+  }
+
+  private void process(Timed input) {
+    Lane lane = lanes.computeIfAbsent(input.channel(), Lane::new);
+    if (lanes.size() > MAX_CHANNELS) {
+      throw new TaplineException(
+          "tune takes at most " + MAX_CHANNELS + " channels; give it a typical few");
+    }
+    held -= lane.numbers();
+    lane.take(input, lane.gate.accept(input));
+    held += lane.numbers();
+    while (held > budget) {
+      channelLimit -= channelLimit / 4;
+      held = lanes.values().stream().mapToLong(Lane::truncate).sum();
+      cutShort = true;
+    }
+  }
+
+  private final class Lane {
+    final Channel gate = new Channel(GATE);
+    private Series current;
+    private Series earlier;
+
+    Lane(String channel) {
+      current = new Series(channel, Shape.OWN_PAST, 0);
+      earlier = new Series(channel, Shape.OWN_PAST, 0);
+    }
+
+    void take(Timed input, @Nullable Output verdict) {
+      if (verdict instanceof Reject reject) {
+        rejects.accept(reject);
+      } else if (verdict instanceof Result result && input instanceof Sample sample) {
+        begin(result.n(), result.event(), sample.shape());
+        add(result.n(), sample.time(), sample.value(), sample.x(), 0);
+      } else if (verdict instanceof BlockResult result) {
+        Block block = result.block();
+        begin(result.n(), result.event(), block.shape());
+        for (int i = 0; i < block.values().length; i++) {
+          add(result.n() + i, block.time(), block.values()[i], block.x(), i * block.shape().width());
+        }
+      }
+    }
+
+    private void begin(long n, Event event, Shape shape) {
+      if (n == 1 || event == Event.RESET) {
+        earlier = longest();
+        current = new Series(current.channel, shape, n);
+      }
+    }
+
+    private void add(long n, long time, double value, double[] x, int from) {
+      // Once a sample has been dropped, a later one would leave a hole.
+      if (n == current.firstN + current.size() && current.numbers() < channelLimit) {
+        current.add(time, value, x, from);
+      } else {
+        cutShort = true;
+      }
+    }
+
+    Series longest() {
+      return current.size() > earlier.size() ? current : earlier;
+    }
+
+    long numbers() {
+      return (long) current.numbers() + earlier.numbers();
+    }
+
+    long truncate() {
+      current.truncate(channelLimit);
+      earlier.truncate(channelLimit);
+      return numbers();
+    }
+  }
+}

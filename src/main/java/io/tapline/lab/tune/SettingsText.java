@@ -1,0 +1,76 @@
+package io.tapline.lab.tune;
+
+import io.tapline.channel.Model;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Writes the chosen models as YAML that gives each channel its own and no other's. */
+final class SettingsText {
+  private SettingsText() {}
+
+  /** Puts channels that share a match pattern on one model, since they cannot have two. */
+  static List<Verdict> reconcile(List<Verdict> verdicts) {
+    Map<String, List<Verdict>> byPattern =
+        verdicts.stream().collect(Collectors.groupingBy(SettingsText::pattern));
+    return verdicts.stream()
+        .map(
+            verdict -> {
+              List<Verdict> alike = byPattern.getOrDefault(pattern(verdict), List.of());
+              return alike.size() > 1 ? verdict.sharing(alike.get(0).given()) : verdict;
+            })
+        .toList();
+  }
+
+  /** A lone channel's choice is the model itself, since a file's column may not be its name. */
+  static String of(List<Verdict> verdicts) {
+    if (verdicts.size() == 1) {
+      return "model: " + model(verdicts.get(0)) + "\n";
+    }
+    // The first match wins, so a pattern must come after the narrower ones that it covers.
+    return verdicts.stream()
+        .sorted(Comparator.comparingLong(v -> pattern(v).chars().filter(c -> c == '?').count()))
+        .map(v -> "  - match: " + quote(pattern(v)) + "\n    model: " + model(v) + "\n")
+        .collect(Collectors.joining("", "model: {rule: auto}\nchannels:\n", ""));
+  }
+
+  /** A double-quoted YAML scalar on one line, with nothing in it that a terminal would act on. */
+  static String quote(String text) {
+    return text.codePoints()
+        .mapToObj(SettingsText::escape)
+        .collect(Collectors.joining("", "\"", "\""));
+  }
+
+  private static String escape(int c) {
+    if (c == '"' || c == '\\') {
+      return "\\" + (char) c;
+    }
+    if (!Character.isBmpCodePoint(c)) {
+      return "\\U%08x".formatted(c);
+    }
+    boolean plain = (c >= ' ' && c <= '~') || Character.isLetterOrDigit(c) || c == '°';
+    return plain ? Character.toString(c) : "\\u%04x".formatted(c);
+  }
+
+  /**
+   * A pattern has no escapes, so ? stands in for whatever the settings would not read as itself: a
+   * wildcard, the start of an environment variable, or a word for null.
+   */
+  private static String pattern(Verdict verdict) {
+    return verdict.series().channel.replaceAll("\\*|\\$(?=\\{)|\\A(~|n(?=ull\\z))", "?");
+  }
+
+  private static String model(Verdict verdict) {
+    Model model = verdict.model();
+    String parameters = verdict.choice().parameters();
+    return "{rule: "
+        + model.filter().rule().label()
+        + ", taps: "
+        + model.filter().taps()
+        + (parameters.isEmpty() ? "" : ", " + parameters)
+        + (model.mseWindow() == Model.DEFAULT.mseWindow() ? "" : ", mse-window: " + model.mseWindow())
+        + (model.sensitivity() == Model.DEFAULT.sensitivity() ? "" : ", sensitivity: " + model.sensitivity())
+        + "}";
+  }
+}

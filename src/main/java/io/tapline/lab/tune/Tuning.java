@@ -1,0 +1,110 @@
+package io.tapline.lab.tune;
+
+import io.tapline.channel.Channel;
+import io.tapline.channel.Input;
+import io.tapline.channel.Reject;
+import io.tapline.config.Models;
+import io.tapline.config.TaplineException;
+import io.tapline.lab.report.Report;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The rules compared on each channel of a recording, and the settings that follow. */
+public final class Tuning {
+  /** Room for arrays to grow, and for the copies that a fit works on. */
+  private static final int HEAP_BYTES_FOR_EACH_NUMBER = 48;
+
+  private static final int MAX_NUMBERS = 1 << 28;
+
+  private static final String LEGEND =
+      """
+      Each rule's step is set so that it should settle at %.4g times the least MSE (predicted).
+      "measured" is over the second half, "overall" includes the learning, and "to converge"
+      counts the samples until the error is within %.4g times that of the best fixed weights.
+      """;
+
+  private final List<Verdict> verdicts;
+  private final double misadjustment;
+  private final boolean cutShort;
+
+  private Tuning(List<Verdict> verdicts, double misadjustment, boolean cutShort) {
+    this.verdicts = verdicts;
+    this.misadjustment = misadjustment;
+    this.cutShort = cutShort;
+  }
+
+  /**
+   * Reads a recording and tries every rule on every channel.
+   *
+   * @param recording sends each of its inputs to the consumer that it is given
+   * @param models gives each channel's taps
+   * @param misadjustment the fraction by which the settled MSE may exceed the least
+   * @param rejects takes the inputs that gave no sample
+   * @throws TaplineException if no channel can be tuned, saying why
+   */
+  public static Tuning of(
+      Consumer<Consumer<Input>> recording,
+      Models models,
+      double misadjustment,
+      Consumer<Reject> rejects) {
+    long room = Runtime.getRuntime().maxMemory() / HEAP_BYTES_FOR_EACH_NUMBER;
+    Recorder recorder = new Recorder((int) Math.min(room, MAX_NUMBERS), rejects);
+    recording.accept(recorder);
+    List<Verdict> verdicts =
+        recorder.finish().parallelStream()
+            .map(series -> Verdict.on(series, models.forChannel(series.channel), misadjustment))
+            .toList();
+    if (verdicts.isEmpty()) {
+      throw new TaplineException("the recording has no usable sample");
+    }
+    if (verdicts.stream().noneMatch(Verdict::tuned)) {
+      Verdict first = verdicts.get(0);
+      throw new TaplineException(
+          (verdicts.size() > 1 ? "cannot tune any channel; the first is " : "cannot tune ")
+              + SettingsText.quote(first.series().channel)
+              + ": "
+              + first.text());
+    }
+    return new Tuning(SettingsText.reconcile(verdicts), misadjustment, recorder.cutShort());
+  }
+
+  /** The figures as YAML comments and then the settings, so the whole is a settings file. */
+  public String text() {
+    StringBuilder text = new StringBuilder();
+    comment(text, String.format(Locale.ROOT, LEGEND, 1 + misadjustment, 1 + 2 * misadjustment));
+    if (cutShort) {
+      comment(text, "The recording does not fit in memory, so only each channel's start is used.");
+    }
+    for (Verdict verdict : verdicts) {
+      comment(text, "Channel " + SettingsText.quote(verdict.series().channel) + ": " + verdict.describe());
+    }
+    return text.append("# Settings to paste, beside any that you have for the input:\n")
+        .append(SettingsText.of(verdicts))
+        .toString();
+  }
+
+  /** Draws each channel under its chosen settings, with its figures. */
+  public void writeReport(Path file, String title) {
+    Report report = new Report();
+    Map<String, Channel> channels = new HashMap<>();
+    for (Verdict verdict : verdicts) {
+      Series series = verdict.series();
+      Channel channel = new Channel(verdict.model());
+      channels.put(series.channel, channel);
+      report.annotate(series.channel, verdict.describe());
+      for (int i = 0; i < series.size(); i++) {
+        report.accept(channel.process(series.sample(i)));
+      }
+    }
+    report.write(file, title, channels);
+  }
+
+  private static void comment(StringBuilder text, String paragraph) {
+    paragraph.lines().forEach(line -> text.append("# ").append(line).append('\n'));
+    text.append('\n');
+  }
+}
