@@ -1,0 +1,45 @@
+package io.tapline.lab.papers;
+
+import io.tapline.filter.Filter;
+import io.tapline.filter.FilterSpec;
+import io.tapline.filter.Filters;
+import io.tapline.filter.Shape;
+import io.tapline.kernel.Kernel;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+
+/** Hill and Williamson's trial: white Gaussian input through a target, with noise added. */
+final class Identification {
+  static final double INPUT_VARIANCE = 9;
+
+  private final double[] input;
+  private final double[] output;
+
+  Identification(double[] target, double noiseDeviation, int samples, long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    int taps = target.length;
+    double[] oldestFirst = new double[taps];
+    Arrays.setAll(oldestFirst, i -> target[taps - 1 - i]);
+    // The silence in front is what a filter's delay line starts with.
+    input = new double[taps - 1 + samples];
+    output = new double[samples];
+    Kernel kernel = Kernel.create();
+    for (int n = 0; n < samples; n++) {
+      input[taps - 1 + n] = random.nextGaussian(0, Math.sqrt(INPUT_VARIANCE));
+      output[n] = kernel.dot(oldestFirst, 0, input, n, taps) + random.nextGaussian(0, noiseDeviation);
+    }
+  }
+
+  /** A new filter's squared error at each sample. */
+  double[] losses(FilterSpec spec) {
+    Filter filter = Filters.create(spec, Shape.REFERENCE);
+    int start = input.length - output.length;
+    double[] losses = new double[output.length];
+    for (int n = 0; n < output.length; n++) {
+      double error = output[n] - filter.predict(input, start + n);
+      filter.learn(output[n]);
+      losses[n] = error * error;
+    }
+    return losses;
+  }
+}
