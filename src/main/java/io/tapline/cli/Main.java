@@ -26,6 +26,8 @@ public final class Main {
           ReplayCommand.class,
           BrokerCommand.class,
           SimulateCommand.class,
+          TuneCommand.class,
+          ReproduceCommand.class,
           InspectCommand.class,
           CommandLine.HelpCommand.class);
 

@@ -46,7 +46,8 @@ final class TuneCommand implements Runnable {
   public void run() {
     if (!(misadjustment >= MIN_MISADJUSTMENT && misadjustment < 1)) {
       throw new SettingsException(
-          "--misadjustment must be from 1e-6 to below 1, such as 0.1 for 10%, not " + misadjustment);
+          "--misadjustment must be from 1e-6 to below 1, such as 0.1 for 10%, not "
+              + misadjustment);
     }
     Settings settings = options.load();
     Tuning tuning =
@@ -69,7 +70,10 @@ final class TuneCommand implements Runnable {
   private void reject(Reject reject) {
     if (rejects++ == 0) {
       System.err.println(
-          "line " + reject.origin().position() + " is rejected: " + OutputEncoder.quote(reject.message()));
+          "line "
+              + reject.origin().position()
+              + " is rejected: "
+              + OutputEncoder.quote(reject.message()));
     }
   }
 }

@@ -23,17 +23,17 @@ record EchoExperiment(String name, String title, List<EchoPath> paths) implement
   private static final double LOAD = 0.2;
 
   private static final double NEARLY_SETTLED = 1.4;
-  private static final int SAMPLES_FOR_EACH_TAP = 100;
+  private static final int SAMPLES_FOR_EACH_TAP = 50;
   private static final int SHOWN_FOR_EACH_TAP = 25;
-  private static final int RUNS = 3;
+  private static final int RUNS = 2;
 
   private static final List<Contender> CONTENDERS =
       List.of(Contender.GD, Contender.EGU, Contender.EG_PAPER, Contender.EG_ROOMY);
 
   private static final String METHOD =
       """
-      White input of deviation 3, noise of deviation 0.01, eta Tr(JR) = 0.2, the mean of 3 runs of
-      100 samples for each tap. The counts are samples until the error is 10 dB below the echo, and
+      White input of deviation 3, noise of deviation 0.01, eta Tr(JR) = 0.2, the mean of 2 runs of
+      50 samples for each tap. The counts are samples until the error is 10 dB below the echo, and
       until it is 1.4 times the least MSE. "Final" is the last tenth's MSE over the least.
       """;
 

@@ -36,7 +36,8 @@ final class G168 {
           throw refuse(file, "line " + row.getStartingLineNumber() + " is beyond " + limits);
         }
         response[BULK_DELAY + tap] =
-            Double.parseDouble(row.getField("coefficient")) * Double.parseDouble(row.getField("gain"));
+            Double.parseDouble(row.getField("coefficient"))
+                * Double.parseDouble(row.getField("gain"));
       }
     } catch (IOException | UncheckedIOException e) {
       throw new TaplineException("cannot read " + file + ": " + e, e);
@@ -59,6 +60,8 @@ final class G168 {
 
   private static TaplineException refuse(Path file, String why) {
     return new TaplineException(
-        file + " must be a CSV file of echo paths with the columns model,tap,coefficient,gain: " + why);
+        file
+            + " must be a CSV file of echo paths with the columns model,tap,coefficient,gain: "
+            + why);
   }
 }

@@ -21,8 +21,9 @@ final class Perceptron {
         "Perceptron",
         GOAL,
         alpha ->
-            Problem.steps(1, Math.sqrt(2), 18)
-                .mapToObj(step -> new Attempt(Problem.label(step), random -> run(alpha, step, random)))
+            Problem.steps(0.016, Math.pow(2, 0.25), 28)
+                .mapToObj(
+                    step -> new Attempt(Problem.label(step), random -> run(alpha, step, random)))
                 .toList());
   }
 

@@ -37,7 +37,8 @@ final class Plot {
     style.setAxisTickLabelsFont(new Font(Font.SANS_SERIF, Font.PLAIN, 11));
     style.setPlotGridLinesColor(new Color(0xe4e8ee));
     style.setLegendPosition(legend).setLegendBorderColor(Color.LIGHT_GRAY).setLegendPadding(5);
-    style.setLocale(Locale.ROOT).setMarkerSize(7);
+    style.setDecimalPattern("#,##0.#########").setXAxisTickMarkSpacingHint(90);
+ style.setLocale(Locale.ROOT).setMarkerSize(7);
   }
 
   /** Writes the panels as one PNG. They must fill their last row. */
@@ -53,7 +54,8 @@ final class Plot {
     float[] dashes = dashed ? new float[] {5, 4} : null;
     line(label, x, y)
         .setLineColor(Color.DARK_GRAY)
-        .setLineStyle(new BasicStroke(1, BasicStroke.CAP_BUTT, BasicStroke.JOIN_ROUND, 1, dashes, 0));
+        .setLineStyle(
+            new BasicStroke(1, BasicStroke.CAP_BUTT, BasicStroke.JOIN_ROUND, 1, dashes, 0));
   }
 
   void points(String label, double[] x, double[] y) {
@@ -78,12 +80,16 @@ final class Plot {
       x[i] = (i + 0.5) * stretch;
       y[i] = 10 * Math.log10(Arrays.stream(losses, i * stretch, (i + 1) * stretch).sum() / stretch);
     }
-    line(label, x, y).setLineColor(nextColor()).setLineWidth(1.5f);
+    // The first is broad, so that it still shows where the second lies on top of it.
+float width = colored == 0 ? 3 : 1.5f;
+line(label, x, y).setLineColor(nextColor()).setLineWidth(width);
   }
 
   private XYSeries line(String label, double[] x, double[] y) {
-    XYSeries series = chart.addSeries(label, x, y);
-    series.setMarker(SeriesMarkers.NONE).setLineStyle(new BasicStroke());
+    // XChart puts its ticks on the points, not on round numbers, if they are evenly spaced.
+double[] uneven = x.clone();
+uneven[0] -= (x[1] - x[0]) / 10;
+XYSeries series = chart.addSeries(label, uneven, y); series.setMarker(SeriesMarkers.NONE).setLineStyle(new BasicStroke());
     return series;
   }
 

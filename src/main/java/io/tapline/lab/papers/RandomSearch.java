@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param condition the steepest curvature over the shallowest
  * @param proportional whether a step is in proportion to the probes' difference, or of one length
+ * @param steps the length of a run
  */
-record RandomSearch(int condition, boolean proportional) {
-  private static final int STEPS = 20_000;
+record RandomSearch(int condition, boolean proportional, int steps) {
+  
   private static final double PROBE = 1e-3;
 
   /** A hundredth of the distance at the start. */
@@ -27,8 +28,9 @@ record RandomSearch(int condition, boolean proportional) {
         "Random search, condition " + condition + (proportional ? ", by slope" : ", by sign"),
         GOAL,
         alpha ->
-            Problem.steps(proportional ? 4 : 0.04, Math.sqrt(2), 18)
-                .mapToObj(step -> new Attempt(Problem.label(step), random -> run(alpha, step, random)))
+            Problem.steps(proportional ? 5.6 : 0.01, Math.pow(2, 0.25), 28)
+                .mapToObj(
+                    step -> new Attempt(Problem.label(step), random -> run(alpha, step, random)))
                 .toList());
   }
 
@@ -37,8 +39,8 @@ record RandomSearch(int condition, boolean proportional) {
     double[] curvature = new double[SIZE];
     Arrays.setAll(curvature, i -> Math.pow(condition, -i / (SIZE - 1.0)));
     Descent descent = new Descent(SIZE, alpha);
-    double[] errors = new double[STEPS];
-    for (int n = 0; n < STEPS; n++) {
+    double[] errors = new double[steps];
+    for (int n = 0; n < steps; n++) {
       double[] v = Vectors.minus(descent.weights, bottom);
       errors[n] = Vectors.dot(v, v);
       double[] way = Vectors.direction(random, SIZE);

@@ -24,14 +24,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the kind of input
  * @param correlation between neighbouring inputs
+ * @param samples the length of a run
  */
-record Regression(String name, double correlation) {
-  static final Regression WHITE = new Regression("white", 0);
-  static final Regression COLOURED = new Regression("coloured", 0.9);
+record Regression(String name, double correlation, int samples) {
+  static final Regression WHITE = new Regression("white", 0, 500);
+  static final Regression COLOURED = new Regression("coloured", 0.9, 5000);
 
   private static final double NOISE_DEVIATION = 0.1;
   private static final double MISADJUSTMENT = 0.1;
-  private static final int SAMPLES = 4000;
+  
 
   /** About twice the squared distance at which the constant step settles. */
   private static final double GOAL = 0.002;
@@ -51,7 +52,7 @@ record Regression(String name, double correlation) {
     return problem(
         "shrinking step",
         alpha ->
-            Problem.steps(0.16, Math.sqrt(2), 13)
+            Problem.steps(0.16, Math.sqrt(2), 8)
                 .boxed()
                 .flatMap(eta -> Problem.steps(1024, 2, 9).mapToObj(b -> filter(alpha, eta, b)))
                 .toList());
@@ -80,14 +81,15 @@ record Regression(String name, double correlation) {
   private static FilterSpec spec(@Nullable Alpha alpha, double eta, double decay) {
     Rule rule = alpha == null ? Rule.GD : Rule.TWO_STEP;
     Alpha given = Objects.requireNonNullElse(alpha, Alpha.DEFAULT);
-    return new FilterSpec(rule, SIZE, eta, 0, given, decay, 0, Nlms.DEFAULT, Rls.DEFAULT, List.of());
+    return new FilterSpec(
+        rule, SIZE, eta, 0, given, decay, 0, Nlms.DEFAULT, Rls.DEFAULT, List.of());
   }
 
   private double[] runFilter(FilterSpec spec, SplittableRandom random) {
     double[] target = Vectors.direction(random, SIZE);
     Filter filter = Filters.create(spec, Shape.regressors(SIZE));
-    double[] errors = new double[SAMPLES];
-    for (int n = 0; n < SAMPLES; n++) {
+    double[] errors = new double[samples];
+    for (int n = 0; n < samples; n++) {
       errors[n] = Vectors.squaredDistance(filter.weights(), target);
       double[] x = Vectors.gaussian(random, SIZE, correlation);
       filter.predict(x, 0);
@@ -98,16 +100,16 @@ record Regression(String name, double correlation) {
 
   /**
    * The step that minimises the next expected squared distance. With v = w - target, the
-   * quasigradient s = -e x has the mean R v, and for Gaussian x the mean square of s is
-   * Tr(R) (noise + v'R v) + 2 |R v|^2.
+   * quasigradient s = -e x has the mean R v, and for Gaussian x the mean square of s is Tr(R)
+   * (noise + v'R v) + 2 |R v|^2.
    */
   private double[] runOptimal(@Nullable Alpha alpha, double carriedShare, SplittableRandom random) {
     double[] target = Vectors.direction(random, SIZE);
     double[][] covariance = covariance();
     Descent descent = new Descent(SIZE, alpha);
-    double[] errors = new double[SAMPLES];
+    double[] errors = new double[samples];
     double[] gradient = new double[SIZE];
-    for (int n = 0; n < SAMPLES; n++) {
+    for (int n = 0; n < samples; n++) {
       double[] v = Vectors.minus(descent.weights, target);
       errors[n] = Vectors.dot(v, v);
       double[] x = Vectors.gaussian(random, SIZE, correlation);

@@ -12,9 +12,13 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.knowm.xchart.style.Styler.LegendPosition;
 
-/** Fritzsch's claim: the two-step algorithm against the best one-step, each at its best settings. */
+/**
+ * Fritzsch's claim: the two-step algorithm against the best one-step, each at its best settings.
+ */
 final class TwoStepExperiment implements Experiment {
-  /** The default, one that keeps r near 0.9 whatever happens, and one that reacts ten times faster. */
+  /**
+   * The default, one that keeps r near 0.9 whatever happens, and one that reacts ten times faster.
+   */
   private static final List<Alpha> ALPHAS =
       List.of(Alpha.DEFAULT, new Alpha(0.02, 0.001, 0.018), new Alpha(0.2, 0.1, 0.09));
 
@@ -31,10 +35,10 @@ final class TwoStepExperiment implements Experiment {
           Regression.WHITE.optimalStep(false),
           Regression.COLOURED.optimalStep(false),
           Regression.COLOURED.optimalStep(true),
-          new RandomSearch(1, false).problem(),
-          new RandomSearch(100, false).problem(),
-          new RandomSearch(1, true).problem(),
-          new RandomSearch(100, true).problem());
+          new RandomSearch(1, false, 1500).problem(),
+          new RandomSearch(100, false, 5000).problem(),
+          new RandomSearch(1, true, 300).problem(),
+          new RandomSearch(100, true, 2000).problem());
 
   private static final String METHOD =
       """
@@ -52,7 +56,8 @@ final class TwoStepExperiment implements Experiment {
 
     Outcome(Attempt attempt, double goal, long firstSeed, int runs) {
       this.attempt = attempt;
-      errors = Curves.mean(firstSeed, runs, seed -> attempt.run().apply(new SplittableRandom(seed)));
+      errors =
+          Curves.mean(firstSeed, runs, seed -> attempt.run().apply(new SplittableRandom(seed)));
       steps = Curves.samplesTo(errors, goal);
     }
 
@@ -70,7 +75,9 @@ final class TwoStepExperiment implements Experiment {
           best(twoStep, problem.goal(), searchRuns, finalRuns));
     }
 
-    double speedUp() {
+    boolean bothFinish() { return oneStep.steps.isPresent() && twoStep.steps.isPresent(); }
+
+ double speedUp() {
       return oneStep.stepsOrInfinity() / twoStep.stepsOrInfinity();
     }
 
@@ -81,7 +88,8 @@ final class TwoStepExperiment implements Experiment {
     }
 
     /** The winner runs again on new seeds, or the larger grid would win by luck. */
-    private static Outcome best(List<Attempt> attempts, double goal, int searchRuns, int finalRuns) {
+    private static Outcome best(
+        List<Attempt> attempts, double goal, int searchRuns, int finalRuns) {
       Outcome winner =
           attempts.parallelStream()
               .map(attempt -> new Outcome(attempt, goal, 0, searchRuns))
@@ -99,7 +107,8 @@ final class TwoStepExperiment implements Experiment {
   @Override
   public Findings run(Runnable tick) {
     Table table =
-        new Table("problem", "one-step", "two-step", "speed-up", "one-step's best", "two-step's best");
+        new Table(
+            "problem", "one-step", "two-step", "speed-up", "one-step's best", "two-step's best");
     List<Plot> plots = new ArrayList<>();
     for (Problem problem : PROBLEMS) {
       Race race = Race.on(problem, SEARCH_RUNS, FINAL_RUNS);
@@ -107,7 +116,7 @@ final class TwoStepExperiment implements Experiment {
           problem.name(),
           Table.count(race.oneStep().steps),
           Table.count(race.twoStep().steps),
-          String.format(Locale.ROOT, "%.2f", race.speedUp()),
+          race.bothFinish() ? String.format(Locale.ROOT, "%.2f", race.speedUp()) : "",
           race.oneStep().attempt.step(),
           race.twoStep().attempt.step());
       double slower = Math.max(race.oneStep().stepsOrInfinity(), race.twoStep().stepsOrInfinity());

@@ -49,7 +49,8 @@ final class BestFit {
     }
     boolean ownPast = series.shape.kind() == Shape.Kind.OWN_PAST;
     double[] newestFirst = new double[size];
-    Arrays.setAll(newestFirst, i -> ownPast ? series.value(size - 1 - i) : series.x(size - 1 - i, 0));
+    Arrays.setAll(
+        newestFirst, i -> ownPast ? series.value(size - 1 - i) : series.x(size - 1 - i, 0));
     for (int i = k; i < size; i++) {
       predictions[i] = kernel.dot(target, 0, newestFirst, size - i - (ownPast ? 0 : 1), k);
     }

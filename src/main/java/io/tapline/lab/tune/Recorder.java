@@ -104,7 +104,12 @@ final class Recorder implements Consumer<Input> {
         Block block = result.block();
         begin(result.n(), result.event(), block.shape());
         for (int i = 0; i < block.values().length; i++) {
-          add(result.n() + i, block.time(), block.values()[i], block.x(), i * block.shape().width());
+          add(
+              result.n() + i,
+              block.time(),
+              block.values()[i],
+              block.x(),
+              i * block.shape().width());
         }
       }
     }

@@ -69,8 +69,12 @@ final class SettingsText {
         + ", taps: "
         + model.filter().taps()
         + (parameters.isEmpty() ? "" : ", " + parameters)
-        + (model.mseWindow() == Model.DEFAULT.mseWindow() ? "" : ", mse-window: " + model.mseWindow())
-        + (model.sensitivity() == Model.DEFAULT.sensitivity() ? "" : ", sensitivity: " + model.sensitivity())
+        + (model.mseWindow() == Model.DEFAULT.mseWindow()
+            ? ""
+            : ", mse-window: " + model.mseWindow())
+        + (model.sensitivity() == Model.DEFAULT.sensitivity()
+            ? ""
+            : ", sensitivity: " + model.sensitivity())
         + "}";
   }
 }

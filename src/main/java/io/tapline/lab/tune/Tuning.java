@@ -80,7 +80,9 @@ public final class Tuning {
       comment(text, "The recording does not fit in memory, so only each channel's start is used.");
     }
     for (Verdict verdict : verdicts) {
-      comment(text, "Channel " + SettingsText.quote(verdict.series().channel) + ": " + verdict.describe());
+      comment(
+          text,
+          "Channel " + SettingsText.quote(verdict.series().channel) + ": " + verdict.describe());
     }
     return text.append("# Settings to paste, beside any that you have for the input:\n")
         .append(SettingsText.of(verdicts))

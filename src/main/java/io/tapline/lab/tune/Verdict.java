@@ -59,6 +59,8 @@ record Verdict(Series series, Model given, Candidate choice, String text, boolea
 
   /** The text with its conclusion, as lines. */
   String describe() {
-    return tuned ? text + "Use " + choice.spec().rule().label() + ".\n" : "Not tuned: " + text + ".\n";
+    return tuned
+        ? text + "Use " + choice.spec().rule().label() + ".\n"
+        : "Not tuned: " + text + ".\n";
   }
 }
