@@ -11,8 +11,9 @@ public final class Convergence {
   /** A later peak leaves too few samples to show that the curve stays down. */
   private static final double LATEST_SHARE = 0.9;
 
+  /** The sum since the peak, which unlike the whole sum is not swamped by a huge first error. */
   private double surplus;
-  private double peak;
+
   private long peakAt;
   private long samples;
 
@@ -20,10 +21,8 @@ public final class Convergence {
   public void add(double loss, double level) {
     samples++;
     surplus += loss - level;
-    if (surplus > peak) {
-      peak = surplus;
-      peakAt = samples;
-    } else if (!Double.isFinite(surplus)) {
+    if (surplus > 0 || Double.isNaN(surplus)) {
+      surplus = 0;
       peakAt = samples;
     }
   }

@@ -37,7 +37,8 @@ final class Plot {
     style.setAxisTickLabelsFont(new Font(Font.SANS_SERIF, Font.PLAIN, 11));
     style.setPlotGridLinesColor(new Color(0xe4e8ee));
     style.setLegendPosition(legend).setLegendBorderColor(Color.LIGHT_GRAY).setLegendPadding(5);
-    style.setDecimalPattern("#,##0.#########").setXAxisTickMarkSpacingHint(90);
+    style.setDecimalPattern("#,##0.#########");
+    style.setXAxisTickMarkSpacingHint(90);
  style.setLocale(Locale.ROOT).setMarkerSize(7);
   }
 

@@ -12,8 +12,8 @@ final class Comparison {
   /** A fit 60 dB below the signal counts as converged, even where there is no noise at all. */
   private static final double NOISE_FLOOR = 1e-6;
 
-  /** {@code auto} follows a change of level or scale, so a fixed rule must beat it by this much. */
-  private static final double CLEAR_WIN = 0.9;
+  /** {@code auto} follows a change of level or scale, so a rival must beat it by a clear margin. */
+  private static final double CLEARLY_BETTER = 0.95;
 
   /** With more of the input's power in its mean, the offset is what holds gradient rules back. */
   private static final double OFFSET_SHARE = 0.9;
@@ -21,7 +21,8 @@ final class Comparison {
   private final Series series;
   private final double misadjustment;
   private final double leastMse;
-  private final double offsetShare;
+  private final double variance;
+private final double offsetShare;
   private final List<Trial> trials;
 
   Comparison(Series series, int taps, Moments moments, double misadjustment) {
@@ -30,24 +31,42 @@ final class Comparison {
     BestFit fit = new BestFit(series, moments);
     leastMse = fit.leastMse;
     offsetShare = 1 - moments.inputVariance() / moments.inputPower();
-    double floor = NOISE_FLOOR * moments.valueVariance();
-    IntToDoubleFunction level = i -> (1 + 2 * misadjustment) * fit.loss(i) + floor;
+    variance = moments.valueVariance();
+    IntToDoubleFunction level = i -> (1 + 2 * misadjustment) * fit.loss(i) + NOISE_FLOOR * variance;
     trials =
         Candidate.all(taps, moments, fit, misadjustment).parallelStream()
             .map(candidate -> Trial.run(candidate, series, level))
             .toList();
   }
 
-  /** Of the rules that settle about as low as any, the one with the least error overall. */
+  /**
+   * Of the rules that settle about as low as any, the one with the least error overall. A rule that
+   * predicts no better than the value's mean has learned nothing, whatever its rank.
+   */
   Candidate choice() {
     Trial auto = trials.get(0);
-    double lowest = trials.stream().mapToDouble(Trial::settledMse).min().orElseThrow();
-    double acceptable = (1 + 2 * misadjustment) * lowest;
-    return trials.stream()
-        .filter(trial -> trial.settledMse() <= acceptable)
-        .min(Comparator.comparingDouble(t -> t.overallMse() * (t.equals(auto) ? CLEAR_WIN : 1)))
-        .orElseThrow()
+    List<Trial> rivals =
+        trials.stream()
+            .skip(1)
+            .filter(trial -> trial.settledMse() < CLEARLY_BETTER * variance)
+            .filter(trial -> beats(trial, auto))
+            .toList();
+    double lowest = rivals.stream().mapToDouble(this::settled).min().orElse(0);
+    return rivals.stream()
+        .filter(trial -> settled(trial) <= (1 + misadjustment) * lowest)
+        .min(Comparator.comparingDouble(Trial::overallMse))
+        .orElse(auto)
         .candidate();
+  }
+
+  private boolean beats(Trial rival, Trial auto) {
+    return settled(rival) < CLEARLY_BETTER * settled(auto)
+        || (settled(rival) <= (1 + misadjustment) * settled(auto)
+            && rival.overallMse() < CLEARLY_BETTER * auto.overallMse());
+  }
+
+  private double settled(Trial trial) {
+    return trial.settledMse() + NOISE_FLOOR * variance;
   }
 
   /** The figures, as lines of text. */
@@ -93,6 +112,6 @@ final class Comparison {
       return "";
     }
     return "Most of the input's power is offset. All rules but auto and rls spend their step on it,"
-        + "\nso they learn the rest too slowly for the prediction to hold.\n";
+        + "\nso they learn the rest slowly and may miss the prediction.\n";
   }
 }
