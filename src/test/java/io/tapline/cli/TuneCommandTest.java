@@ -32,7 +32,9 @@ class TuneCommandTest {
 
   private String recording(int samples) throws IOException {
     StringBuilder csv = new StringBuilder("channel,value\n");
-    new SplittableRandom(1).doubles(samples).forEach(v -> csv.append("flow,").append(v).append('\n'));
+    new SplittableRandom(1)
+        .doubles(samples)
+        .forEach(v -> csv.append("flow,").append(v).append('\n'));
     return Files.writeString(folder.resolve("flow.csv"), csv).toString();
   }
 }

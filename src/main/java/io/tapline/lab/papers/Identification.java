@@ -26,8 +26,7 @@ final class Identification {
     Kernel kernel = Kernel.create();
     for (int n = 0; n < samples; n++) {
       input[taps - 1 + n] = random.nextGaussian(0, Math.sqrt(INPUT_VARIANCE));
-      output[n] =
-          kernel.dot(oldestFirst, 0, input, n, taps) + random.nextGaussian(0, noiseDeviation);
+      output[n] = kernel.dot(oldestFirst, input, n) + random.nextGaussian(0, noiseDeviation);
     }
   }
 

@@ -39,7 +39,7 @@ final class Plot {
     style.setLegendPosition(legend).setLegendBorderColor(Color.LIGHT_GRAY).setLegendPadding(5);
     style.setDecimalPattern("#,##0.#########");
     style.setXAxisTickMarkSpacingHint(90);
- style.setLocale(Locale.ROOT).setMarkerSize(7);
+    style.setLocale(Locale.ROOT).setMarkerSize(7);
   }
 
   /** Writes the panels as one PNG. They must fill their last row. */
@@ -82,15 +82,16 @@ final class Plot {
       y[i] = 10 * Math.log10(Arrays.stream(losses, i * stretch, (i + 1) * stretch).sum() / stretch);
     }
     // The first is broad, so that it still shows where the second lies on top of it.
-float width = colored == 0 ? 3 : 1.5f;
-line(label, x, y).setLineColor(nextColor()).setLineWidth(width);
+    float width = colored == 0 ? 3 : 1.5f;
+    line(label, x, y).setLineColor(nextColor()).setLineWidth(width);
   }
 
   private XYSeries line(String label, double[] x, double[] y) {
     // XChart puts its ticks on the points, not on round numbers, if they are evenly spaced.
-double[] uneven = x.clone();
-uneven[0] -= (x[1] - x[0]) / 10;
-XYSeries series = chart.addSeries(label, uneven, y); series.setMarker(SeriesMarkers.NONE).setLineStyle(new BasicStroke());
+    double[] uneven = x.clone();
+    uneven[0] -= (x[1] - x[0]) / 10;
+    XYSeries series = chart.addSeries(label, uneven, y);
+    series.setMarker(SeriesMarkers.NONE).setLineStyle(new BasicStroke());
     return series;
   }
 

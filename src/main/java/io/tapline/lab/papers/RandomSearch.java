@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param steps the length of a run
  */
 record RandomSearch(int condition, boolean proportional, int steps) {
-  
+
   private static final double PROBE = 1e-3;
 
   /** A hundredth of the distance at the start. */

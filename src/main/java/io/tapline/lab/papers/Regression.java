@@ -32,7 +32,6 @@ record Regression(String name, double correlation, int samples) {
 
   private static final double NOISE_DEVIATION = 0.1;
   private static final double MISADJUSTMENT = 0.1;
-  
 
   /** About twice the squared distance at which the constant step settles. */
   private static final double GOAL = 0.002;

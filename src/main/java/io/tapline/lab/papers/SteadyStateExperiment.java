@@ -85,14 +85,20 @@ final class SteadyStateExperiment implements Experiment {
     Table table =
         new Table("target", "rule", "M", "eta", "printed", "predicted", "measured", "off by");
     List<Plot> plots = new ArrayList<>();
-for (Contender contender : CONTENDERS) {
-  for (Target target : Target.values()) {
-    List<Point> points = Arrays.stream(LOADS).parallel().mapToObj(load -> measure(target, contender, load, BURN_IN, MEASURED)).toList();
-    for (int i = 0; i < LOADS.length; i++) { table.add(row(target, contender, LOADS[i], points.get(i))); }
-    plots.add(plot(target, contender, points));
-    tick.run();
-  }
-}
+    for (Contender contender : CONTENDERS) {
+      for (Target target : Target.values()) {
+        List<Point> points =
+            Arrays.stream(LOADS)
+                .parallel()
+                .mapToObj(load -> measure(target, contender, load, BURN_IN, MEASURED))
+                .toList();
+        for (int i = 0; i < LOADS.length; i++) {
+          table.add(row(target, contender, LOADS[i], points.get(i)));
+        }
+        plots.add(plot(target, contender, points));
+        tick.run();
+      }
+    }
     return new Findings(
         "steady-state", "Hill and Williamson, Figure 1: steady-state MSE", METHOD, table, plots, 2);
   }
@@ -110,16 +116,27 @@ for (Contender contender : CONTENDERS) {
     };
   }
 
-private static Plot plot(Target target, Contender contender, List<Point> points) {
-  String title = contender.label() + ", " + target.label() + " target";
-  Plot plot = new Plot(title, "eta", "MSE", LegendPosition.InsideNW);
-  SteadyState theory = contender.theory(target.weights());
-  SteadyState printed = contender.printedTheory(target.weights());
-  double largest = points.get(points.size() - 1).learningRate();
-  double[] etas = IntStream.rangeClosed(0, 30).mapToDouble(i -> largest * i / 30).toArray();
-  plot.reference("predicted", etas, DoubleStream.of(etas).map(eta -> theory.mse(LEAST_MSE, eta)).toArray(), false);
-  plot.reference("printed", etas, DoubleStream.of(etas).map(eta -> printed.firstOrderMse(LEAST_MSE, eta)).toArray(), true);
-  plot.points("measured", points.stream().mapToDouble(Point::learningRate).toArray(), points.stream().mapToDouble(Point::measured).toArray());
-  return plot;
-}
+  private static Plot plot(Target target, Contender contender, List<Point> points) {
+    String title = contender.label() + ", " + target.label() + " target";
+    Plot plot = new Plot(title, "eta", "MSE", LegendPosition.InsideNW);
+    SteadyState theory = contender.theory(target.weights());
+    SteadyState printed = contender.printedTheory(target.weights());
+    double largest = points.get(points.size() - 1).learningRate();
+    double[] etas = IntStream.rangeClosed(0, 30).mapToDouble(i -> largest * i / 30).toArray();
+    plot.reference(
+        "predicted",
+        etas,
+        DoubleStream.of(etas).map(eta -> theory.mse(LEAST_MSE, eta)).toArray(),
+        false);
+    plot.reference(
+        "printed",
+        etas,
+        DoubleStream.of(etas).map(eta -> printed.firstOrderMse(LEAST_MSE, eta)).toArray(),
+        true);
+    plot.points(
+        "measured",
+        points.stream().mapToDouble(Point::learningRate).toArray(),
+        points.stream().mapToDouble(Point::measured).toArray());
+    return plot;
+  }
 }

@@ -75,9 +75,11 @@ final class TwoStepExperiment implements Experiment {
           best(twoStep, problem.goal(), searchRuns, finalRuns));
     }
 
-    boolean bothFinish() { return oneStep.steps.isPresent() && twoStep.steps.isPresent(); }
+    boolean bothFinish() {
+      return oneStep.steps.isPresent() && twoStep.steps.isPresent();
+    }
 
- double speedUp() {
+    double speedUp() {
       return oneStep.stepsOrInfinity() / twoStep.stepsOrInfinity();
     }
 

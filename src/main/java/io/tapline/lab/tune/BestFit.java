@@ -44,7 +44,7 @@ final class BestFit {
     Kernel kernel = Kernel.create();
     double[] predictions = new double[size];
     if (series.shape.kind() == Shape.Kind.REGRESSORS) {
-      Arrays.setAll(predictions, i -> kernel.dot(target, 0, series.sample(i).x(), 0, k));
+      Arrays.setAll(predictions, i -> kernel.dot(target, series.sample(i).x(), 0));
       return predictions;
     }
     boolean ownPast = series.shape.kind() == Shape.Kind.OWN_PAST;
@@ -52,7 +52,7 @@ final class BestFit {
     Arrays.setAll(
         newestFirst, i -> ownPast ? series.value(size - 1 - i) : series.x(size - 1 - i, 0));
     for (int i = k; i < size; i++) {
-      predictions[i] = kernel.dot(target, 0, newestFirst, size - i - (ownPast ? 0 : 1), k);
+      predictions[i] = kernel.dot(target, newestFirst, size - i - (ownPast ? 0 : 1));
     }
     return predictions;
   }

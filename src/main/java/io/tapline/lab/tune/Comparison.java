@@ -22,7 +22,7 @@ final class Comparison {
   private final double misadjustment;
   private final double leastMse;
   private final double variance;
-private final double offsetShare;
+  private final double offsetShare;
   private final List<Trial> trials;
 
   Comparison(Series series, int taps, Moments moments, double misadjustment) {

@@ -66,15 +66,16 @@ final class Moments {
     IntToDoubleFunction[] columns = new IntToDoubleFunction[inputs + 1];
     Arrays.setAll(columns, i -> i == inputs ? series::value : row -> series.x(row, i));
     Arrays.setAll(mean, i -> meanOf(columns[i], rows));
-    double[][] chunk = new double[inputs + 1][CHUNK];
+
     for (int first = 0; first < rows; first += CHUNK) {
       int count = Math.min(CHUNK, rows - first);
+      double[][] chunk = new double[inputs + 1][count];
       for (int i = 0; i <= inputs; i++) {
         for (int row = 0; row < count; row++) {
           chunk[i][row] = columns[i].applyAsDouble(first + row) - mean[i];
         }
         for (int j = 0; j <= i; j++) {
-          covariance[j][i] += kernel.dot(chunk[j], 0, chunk[i], 0, count) / rows;
+          covariance[j][i] += kernel.dot(chunk[j], chunk[i], 0) / rows;
         }
       }
     }
@@ -101,10 +102,11 @@ final class Moments {
     for (int j = 0; j < inputs; j++) {
       shift[j] = j == 0 ? 0 : shift[j - 1] + (line[inputs - j] - line[inputs + rows - j]) / rows;
       mean[j] = centre + shift[j];
-      covariance[j][inputs] = kernel.dot(line, inputs - j, values, 0, rows) / rows;
+      covariance[j][inputs] = kernel.dot(values, line, inputs - j) / rows;
     }
+    double[] newest = Arrays.copyOfRange(line, inputs, line.length);
     for (int lag = 0; lag < inputs; lag++) {
-      double sum = kernel.dot(line, inputs, line, inputs - lag, rows);
+      double sum = kernel.dot(newest, line, inputs - lag);
       for (int i = 0, j = lag; j < inputs; i++, j++) {
         if (i > 0) {
           sum += line[inputs - i] * line[inputs - j];
@@ -113,7 +115,7 @@ final class Moments {
         covariance[i][j] = sum / rows - shift[i] * shift[j];
       }
     }
-    covariance[inputs][inputs] = kernel.dot(values, 0, values, 0, rows) / rows;
+    covariance[inputs][inputs] = kernel.dot(values, values, 0) / rows;
   }
 
   /** Summed about the first entry, so that a constant column's mean is that constant exactly. */

@@ -20,13 +20,6 @@ public final class Tuning {
 
   private static final int MAX_NUMBERS = 1 << 28;
 
-  private static final String LEGEND =
-      """
-      Each rule's step is set so that it should settle at %.4g times the least MSE (predicted).
-      "measured" is over the second half, "overall" includes the learning, and "to converge"
-      counts the samples until the error is within %.4g times that of the best fixed weights.
-      """;
-
   private final List<Verdict> verdicts;
   private final double misadjustment;
   private final boolean cutShort;
@@ -75,7 +68,7 @@ public final class Tuning {
   /** The figures as YAML comments and then the settings, so the whole is a settings file. */
   public String text() {
     StringBuilder text = new StringBuilder();
-    comment(text, String.format(Locale.ROOT, LEGEND, 1 + misadjustment, 1 + 2 * misadjustment));
+    comment(text, legend());
     if (cutShort) {
       comment(text, "The recording does not fit in memory, so only each channel's start is used.");
     }
@@ -103,6 +96,18 @@ public final class Tuning {
       }
     }
     report.write(file, title, channels);
+  }
+
+  private String legend() {
+    return String.format(
+        Locale.ROOT,
+        """
+        Each rule's step is set so that it should settle at %.4g times the least MSE (predicted).
+        "measured" is over the second half, "overall" includes the learning, and "to converge"
+        counts the samples until the error is within %.4g times that of the best fixed weights.
+        """,
+        1 + misadjustment,
+        1 + 2 * misadjustment);
   }
 
   private static void comment(StringBuilder text, String paragraph) {

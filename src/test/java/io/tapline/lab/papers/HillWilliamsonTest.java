@@ -31,7 +31,8 @@ class HillWilliamsonTest {
 
   @Test
   void thePrintedJacobianMissesMostOfTheExcessAtALargeU() {
-    Point point = SteadyStateExperiment.measure(Target.SPARSE, Contender.EG_LOOSE, 0.1, 20_000, 50_000);
+    Point point =
+        SteadyStateExperiment.measure(Target.SPARSE, Contender.EG_LOOSE, 0.1, 20_000, 50_000);
     assertThat(point.measured() - 0.25).isGreaterThan(8 * (point.printed() - 0.25));
   }
 
@@ -43,12 +44,15 @@ class HillWilliamsonTest {
 
     assertThat(Arrays.copyOf(millimetres, 1500)).containsOnly(0);
     assertThat(millimetres[1500]).isCloseTo(1 / (4 * Math.PI * 1.5), within(1e-12));
-    assertThat(millimetres[2291]).isCloseTo(Math.sqrt(0.95) / (4 * Math.PI * viaCeiling), within(1e-12));
+    assertThat(millimetres[2291])
+        .isCloseTo(Math.sqrt(0.95) / (4 * Math.PI * viaCeiling), within(1e-12));
   }
 
   @Test
   void theRoomsGetSparserInThePapersOrder() {
-    assertThat(Stream.of(Room.CONCRETE, Room.OFFICE, Room.STUDIO).map(r -> r.path(8000, 1024).sparseness()))
+    assertThat(
+            Stream.of(Room.CONCRETE, Room.OFFICE, Room.STUDIO)
+                .map(r -> r.path(8000, 1024).sparseness()))
         .isSorted();
   }
 

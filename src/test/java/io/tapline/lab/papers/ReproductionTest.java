@@ -23,7 +23,8 @@ class ReproductionTest {
   @Test
   void writesTheSameTablesEachTimeAndAPlot() throws IOException {
     List<EchoPath> paths = G168.read(file(HEADER + "A,0,500,1e-3\nA,3,-200,1e-3\n"));
-    Reproduction reproduction = new Reproduction(List.of(new EchoExperiment("echo", "Echo", paths)));
+    Reproduction reproduction =
+        new Reproduction(List.of(new EchoExperiment("echo", "Echo", paths)));
     Path out = folder.resolve("out");
     AtomicInteger ticks = new AtomicInteger();
     String tables = reproduction.run(out, ticks::incrementAndGet);
@@ -38,7 +39,14 @@ class ReproductionTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"", "a,b\n1,2", HEADER + "A,0,x,1", HEADER + "A,9999,1,1", HEADER + "A,0,0,1", HEADER + "A,0"})
+      strings = {
+        "",
+        "a,b\n1,2",
+        HEADER + "A,0,x,1",
+        HEADER + "A,9999,1,1",
+        HEADER + "A,0,0,1",
+        HEADER + "A,0"
+      })
   void anUnusableEchoFileIsRefusedBeforeAnythingRuns(String content) throws IOException {
     Path file = file(content);
     assertThatThrownBy(() -> Reproduction.of(file))

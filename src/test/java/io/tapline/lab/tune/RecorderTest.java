@@ -36,7 +36,15 @@ class RecorderTest {
   void aBlockCountsAsItsSamples() {
     double[] x = {1, 2, 3, 4};
     recorder.accept(
-        new Block("c", 0, 0, new double[] {8, 9}, Shape.regressors(2), x, Block.Encoding.JSON, Origin.NONE));
+        new Block(
+            "c",
+            0,
+            0,
+            new double[] {8, 9},
+            Shape.regressors(2),
+            x,
+            Block.Encoding.JSON,
+            Origin.NONE));
     Sample second = recorder.finish().get(0).sample(1);
 
     assertThat(second.value()).isEqualTo(9);
@@ -52,12 +60,15 @@ class RecorderTest {
 
     assertThat(recorder.cutShort()).isTrue();
     assertThat(kept.stream().mapToInt(Series::numbers).sum()).isBetween(70_000, 100_000);
-    assertThat(kept).hasSize(3).allMatch(s -> s.size() > 10_000 && s.value(s.size() - 1) == s.size() - 1);
+    assertThat(kept)
+        .hasSize(3)
+        .allMatch(s -> s.size() > 10_000 && s.value(s.size() - 1) == s.size() - 1);
   }
 
   @Test
   void refusesTooManyChannels() {
-    IntStream.range(0, Recorder.MAX_CHANNELS).forEach(c -> recorder.accept(Sample.of("c" + c, 0, 0)));
+    IntStream.range(0, Recorder.MAX_CHANNELS)
+        .forEach(c -> recorder.accept(Sample.of("c" + c, 0, 0)));
     assertThatThrownBy(() -> recorder.accept(Sample.of("last", 0, 0)))
         .hasMessageContaining("at most 20000 channels");
   }

@@ -31,7 +31,7 @@ class TuningTest {
   @ValueSource(strings = {"own past", "reference", "regressors"})
   void everyRuleSettlesWherePredictedAndItsPrintedSettingsRepeatThat(String kind) {
     List<Sample> samples = samples("c", kind, 20_000);
-    String text = tune(samples, "");
+    String text = tune(samples, "{}");
     for (String rule : List.of("gd", "egu", "eg", "two-step", "two-step-eg", "nlms", "rls")) {
       double measured = Double.parseDouble(cell(text, rule, MEASURED));
       Models models = Models.parse("{rule: " + rule + ", " + cell(text, rule, SETTINGS) + "}");
@@ -40,30 +40,47 @@ class TuningTest {
           .as(rule)
           .isCloseTo(1.1 * 0.01, withinPercentage(4))
           .isCloseTo(measured, withinPercentage(3));
-      assertThat(secondHalfMse(samples, models)).as(rule).isCloseTo(measured, withinPercentage(0.05));
+      assertThat(secondHalfMse(samples, models))
+          .as(rule)
+          .isCloseTo(measured, withinPercentage(0.05));
     }
   }
 
   @Test
   void egConvergesSoonerThanGdOnASparsePath() {
     String text = tune(samples("c", "reference", 12_000), "taps: 128");
-    assertThat(count(cell(text, "eg", TO_CONVERGE))).isLessThan(count(cell(text, "gd", TO_CONVERGE)));
+    assertThat(count(cell(text, "eg", TO_CONVERGE)))
+        .isLessThan(count(cell(text, "gd", TO_CONVERGE)));
   }
 
   @Test
   void anOffsetIsNamedAndLeftToAuto() {
     List<Sample> samples =
-        samples("c", "own past", 5000).stream().map(s -> Sample.of("c", s.time(), 1e6 + s.value())).toList();
+        samples("c", "own past", 5000).stream()
+            .map(s -> Sample.of("c", s.time(), 1e6 + s.value()))
+            .toList();
     String text = tune(samples, "{taps: 8, mse-window: 7}");
 
-    assertThat(text).contains("power is offset").endsWith("model: {rule: auto, taps: 8, mse-window: 7}\n");
+    assertThat(text)
+        .contains("power is offset")
+        .endsWith("model: {rule: auto, taps: 8, mse-window: 7}\n");
     assertThat(cell(text, "gd", TO_CONVERGE)).isEqualTo("not reached");
   }
 
   @Test
   void theWholeTextIsSettingsThatGiveEachOddNameItsOwnModel() {
     List<String> names =
-        List.of("*", "a*", "a?c", "abc", "**", "\"q\": 'r' #\\", "two\nlines", "${HOME}", "null", " é😀\u0085");
+        List.of(
+            "*",
+            "a*",
+            "a?c",
+            "abc",
+            "**",
+            "\"q\": 'r' #\\",
+            "two\nlines",
+            "${HOME}",
+            "null",
+            " é😀\u0085");
     List<Sample> samples = new ArrayList<>();
     names.forEach(name -> samples.addAll(samples(name, "own past", 200)));
     Models given =
@@ -88,7 +105,7 @@ class TuningTest {
   void namesThatNoPatternCanTellApartShareAuto() {
     List<Sample> samples = new ArrayList<>(samples("a*", "regressors", 500));
     samples.addAll(samples("a?", "reference", 500));
-    String text = tune(samples, "");
+    String text = tune(samples, "{}");
 
     assertThat(text).contains("both get auto");
     assertThat(Models.parse(text).forChannel("a?").filter().rule()).isEqualTo(Rule.AUTO);
@@ -101,7 +118,7 @@ class TuningTest {
     IntStream.range(0, 500).forEach(n -> samples.add(Sample.of("stuck", n, 0.1)));
     IntStream.range(0, 500).forEach(n -> samples.add(Sample.of("deaf", n, n).withReference(0)));
 
-    assertThat(tune(samples, ""))
+    assertThat(tune(samples, "{}"))
         .contains(
             "\"good\": 500 samples",
             "\"brief\": Not tuned: it is too short",
@@ -111,12 +128,12 @@ class TuningTest {
 
   @Test
   void aRecordingWithNothingToTuneIsRefused() {
-    assertThatThrownBy(() -> tune(samples("p7", "own past", 50), ""))
+    assertThatThrownBy(() -> tune(samples("p7", "own past", 50), "{}"))
         .isInstanceOf(TaplineException.class)
         .hasMessageContainingAll("p7", "at least 164 samples", "it has 50");
     assertThatThrownBy(() -> tune(samples("p7", "own past", 50), "taps: 5000"))
         .hasMessageContaining("at most 4096 taps");
-    assertThatThrownBy(() -> tune(List.of(), "")).hasMessageContaining("no usable sample");
+    assertThatThrownBy(() -> tune(List.of(), "{}")).hasMessageContaining("no usable sample");
   }
 
   /** A linear system with two active weights, and noise of variance 0.01. */
@@ -128,9 +145,13 @@ class TuningTest {
         Arrays.setAll(line, i -> random.nextGaussian());
       } else {
         System.arraycopy(line, 0, line, 1, line.length - 1);
-        line[0] = kind.equals("reference") ? random.nextGaussian() : n == 0 ? 0 : samples.get(n - 1).value();
+        line[0] =
+            kind.equals("reference")
+                ? random.nextGaussian()
+                : n == 0 ? 0 : samples.get(n - 1).value();
       }
-      Sample sample = Sample.of(channel, n, 0.5 * line[0] - 0.3 * line[1] + random.nextGaussian(0, 0.1));
+      Sample sample =
+          Sample.of(channel, n, 0.5 * line[0] - 0.3 * line[1] + random.nextGaussian(0, 0.1));
       samples.add(
           switch (kind) {
             case "reference" -> sample.withReference(line[0]);
@@ -146,7 +167,8 @@ class TuningTest {
   }
 
   private static String cell(String text, String rule, int column) {
-    String row = text.lines().filter(line -> line.startsWith("# | " + rule + " ")).findFirst().orElseThrow();
+    String row =
+        text.lines().filter(line -> line.startsWith("# | " + rule + " ")).findFirst().orElseThrow();
     return row.split("\\|", -1)[column].strip();
   }
 
@@ -156,7 +178,12 @@ class TuningTest {
 
   private static double secondHalfMse(List<Sample> samples, Models models) {
     Channel channel = new Channel(models.forChannel("c"));
-    double[] residuals = samples.stream().mapToDouble(s -> ((Result) channel.process(s)).residual()).toArray();
-    return Arrays.stream(residuals).skip(samples.size() / 2).map(r -> r * r).average().orElseThrow();
+    double[] residuals =
+        samples.stream().mapToDouble(s -> ((Result) channel.process(s)).residual()).toArray();
+    return Arrays.stream(residuals)
+        .skip(samples.size() / 2)
+        .map(r -> r * r)
+        .average()
+        .orElseThrow();
   }
 }
