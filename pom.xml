@@ -415,6 +415,9 @@
         <configuration>
           <argLine>${test.jvm.options}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <systemPropertyVariables>
+            <tapline.release>${project.build.directory}/tapline/tapline</tapline.release>
+          </systemPropertyVariables>
           <excludedGroups>${skipped.tags}</excludedGroups>
         </configuration>
         <executions>

@@ -1,5 +1,7 @@
 package io.tapline.flink;
 
+import java.util.regex.Pattern;
+
 import java.util.function.BiConsumer;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.TextNode;
 import org.slf4j.Logger;
@@ -12,16 +14,22 @@ final class AdviceLog implements BiConsumer<String, String> {
   /** One wrong setting may affect a million channels, and the first few say it all. */
   private static final int MAX_LINES = 100;
 
+  private static final Pattern UNSAFE = Pattern.compile("[\"\\\\\\p{Cc}\\p{Zl}\\p{Zp}]");
+
   private int lines;
 
   @Override
   public void accept(String channel, String advice) {
     if (lines < MAX_LINES) {
-      // Quoted as JSON, so that a line break in a name cannot pass for another entry.
-      LOG.warn("channel {}: {}", new TextNode(channel), advice);
+      LOG.warn("channel \"{}\": {}", escape(channel), advice);
       if (++lines == MAX_LINES) {
         LOG.warn("advice on further channels is left out");
       }
     }
+  }
+
+  /** As JSON would, so that a line break in a name cannot pass for another entry. */
+  private static String escape(String name) {
+    return UNSAFE.matcher(name).replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
   }
 }

@@ -1,0 +1,3 @@
+# The job's settings under Docker Compose. After a change: docker compose restart jobmanager
+kafka:
+  servers: kafka:19092

@@ -1,0 +1,151 @@
+package io.tapline.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tapline.kafka.Topics;
+import io.tapline.testing.BrokerProcess;
+import io.tapline.testing.Child;
+import io.tapline.testing.Kafka;
+import io.tapline.testing.Readings;
+import io.tapline.testing.Results;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.util.FileUtils;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code tapline run} and its broker as processes, killed at the worst moments. */
+class RecoveryIT {
+  private static final List<String> RECORDS = Readings.list(10, 6000);
+
+  @TempDir Path folder;
+  private BrokerProcess broker;
+  private Kafka kafka;
+  private final List<Child> runs = new ArrayList<>();
+
+  @BeforeEach
+  void startBroker() throws IOException {
+    broker = new BrokerProcess(folder);
+    kafka = broker.kafka();
+    kafka.create("samples", 4);
+  }
+
+  @AfterEach
+  void stopAll() throws IOException {
+    runs.forEach(Child::close);
+    broker.close();
+  }
+
+  @Test
+  void resumesAfterAKillAnOutageAndASignalButNotWithoutItsState() throws IOException {
+    sendThird(0);
+    Child first = run(2);
+    kafka.awaitResults("residuals", 2000);
+    run(2).exits(1).prints("another run is using");
+    first.kill();
+
+    sendThird(1);
+    Child second = run(3);
+    kafka.awaitResults("residuals", 4000);
+    broker.kill();
+    broker.start();
+    sendThird(2);
+    kafka.awaitResults("residuals", 6000);
+    assertThat(second.terminate().exits(0).err()).contains("savepoint").doesNotContain("recovered", "missing");
+    run(1, "--until-end").exits(0);
+    assertSameAsReplay("residuals");
+
+    FileUtils.deleteDirectory(folder.resolve("tapline-state").toFile());
+    run(1).exits(1).prints("--fresh");
+    run(1, "--until-end", "--fresh", "--set=kafka.output=again").exits(0);
+    assertSameAsReplay("again");
+  }
+
+  @Test
+  void regainsResultsThatTimedOutBetweenCheckpointAndCommit() {
+    crashBeforeCommit();
+    broker.awaitTransactionTimeout();
+    // Killed again as it commits the copies, and at another parallelism.
+    broker.gate().shut();
+    Child recovering = run(3);
+    broker.gate().awaitCommit();
+    recovering.kill();
+    broker.gate().open();
+    sendThird(2);
+
+    run(1, "--until-end").exits(0).prints("recovered");
+
+    assertSameAsReplay("residuals");
+  }
+
+  @Test
+  void regainsResultsThatTimedOutWhileItKeptRunning() {
+    sendThird(0);
+    Child run = run(2);
+    kafka.awaitResults("residuals", 2000);
+    broker.gate().shut();
+    sendThird(1);
+    broker.gate().awaitCommit();
+    broker.awaitTransactionTimeout();
+    broker.gate().open();
+    sendThird(2);
+
+    kafka.awaitResults("residuals", 6000);
+    run.terminate().exits(0).prints("recovered");
+    assertSameAsReplay("residuals");
+  }
+
+  @Test
+  void stopsAtAHoleThatItCannotFill() {
+    crashBeforeCommit();
+    broker.awaitTransactionTimeout();
+    kafka.expire("residuals");
+    run(2, "--until-end").exits(1).prints("deleted from residuals").prints("job.accept-loss");
+
+    Topics.await(kafka.admin().deleteTopics(List.of("tapline-commits")).all());
+    run(2, "--until-end").exits(1).prints("tapline-commits was deleted");
+    assertThat(kafka.read("residuals")).isEmpty();
+
+    sendThird(2);
+    run(2, "--until-end", "--set=job.accept-loss=true").exits(0).prints("results may be missing");
+    assertThat(kafka.read("residuals")).hasSizeGreaterThanOrEqualTo(2000);
+  }
+
+  private void crashBeforeCommit() {
+    sendThird(0);
+    Child run = run(2);
+    kafka.awaitResults("residuals", 2000);
+    broker.gate().shut();
+    sendThird(1);
+    broker.gate().awaitCommit();
+    run.kill();
+    broker.gate().open();
+  }
+
+  private void sendThird(int third) {
+    kafka.send("samples", RECORDS.subList(2000 * third, 2000 * (third + 1)));
+  }
+
+  private Child run(int parallelism, String... more) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                "run",
+                "--set=kafka.servers=" + kafka.servers(),
+                "--set=kafka.properties.transaction.timeout.ms=5000",
+                "--set=job.checkpoint-interval=300ms",
+                "--set=job.parallelism=" + parallelism));
+    arguments.addAll(List.of(more));
+    runs.add(Child.tapline(folder, Map.of("TAPLINE_JAVA_OPTS", "-XX:TieredStopAtLevel=1"), arguments));
+    return runs.get(runs.size() - 1);
+  }
+
+  private void assertSameAsReplay(String topic) {
+    kafka.results(topic).assertSameAs(Results.ofReplay(folder, RECORDS.stream()));
+  }
+}

@@ -1,0 +1,98 @@
+package io.tapline.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tapline.config.TaplineException;
+import io.tapline.kafka.Topics;
+import io.tapline.local.LocalJob;
+import io.tapline.testing.Child;
+import io.tapline.testing.JobFixture;
+import io.tapline.testing.Readings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What becomes of the models when the job stops, changes or runs for long. */
+class StateIT extends JobFixture {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  @Test
+  void movesBetweenBackendsAndParallelismsWithMoreChannelsThanTheCacheHolds() throws IOException {
+    String model = "model={rule: nlms, taps: 2, mse-window: 50000}";
+    List<String> records = Readings.list(400, 12_000);
+    List<String> stages = List.of("hashmap", "rocksdb", "hashmap");
+    for (int stage = 0; stage < stages.size(); stage++) {
+      kafka.send(input, records.subList(4000 * stage, 4000 * (stage + 1)));
+      runToEnd(model, "flink.state.backend.type=" + stages.get(stage), "job.parallelism=" + (2 - stage % 2));
+    }
+    kafka.results(output).assertSameAs(replay(records, model));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"hashmap", "rocksdb"})
+  void inspectsACheckpointForWeightsThatWarmStartAnotherChannel(String backend) throws IOException {
+    String model = "model={rule: gd, eta: 0.05, taps: 3}";
+    kafka.send(input, Readings.list(1, 500));
+    try (LocalJob job = start(model, "flink.state.backend.type=" + backend)) {
+      kafka.awaitResults(output, 500);
+      job.check();
+    }
+
+    JsonNode channel = JSON.readTree(tapline("inspect").exits(0).out());
+
+    JsonNode last = JSON.readTree(kafka.read(output).get(499));
+    assertThat(channel.get("rule").asText()).isEqualTo("gd");
+    assertThat(List.of("channel", "n", "mse")).allSatisfy(field -> assertThat(channel.get(field)).isEqualTo(last.get(field)));
+    Path file = java.nio.file.Files.writeString(folder.resolve("one.jsonl"), "{\"x\":[0,1,0],\"value\":0}");
+    String warm = tapline("replay", file.toString(), model, "model.weights=" + channel.get("weights")).exits(0).out();
+    assertThat(JSON.readTree(warm).get("prediction").asDouble()).isEqualTo(channel.get("weights").get(1).asDouble()).isNotZero();
+  }
+
+  @Test
+  void retiresASilentChannelButNotForAnOutage() throws Exception {
+    kafka.create(input, 1);
+    kafka.send(input, List.of(Readings.json("quiet", 1, 1), Readings.json("busy", 1, 1)));
+    try (LocalJob job = start("job.retire-after=2s")) {
+      kafka.awaitResults(output, 2);
+      Thread.sleep(3500);
+      kafka.send(input, List.of(Readings.json("busy", 2, 1)));
+      Thread.sleep(1500);
+      assertThat(job.metrics().channels()).isEqualTo(2);
+
+      Child.until(
+          "retirement",
+          () -> {
+            kafka.send(input, List.of(Readings.json("busy", 3, 1)));
+            return job.metrics().channels() == 1;
+          });
+      job.stop();
+    }
+    assertThat(tapline("inspect").exits(0).out()).contains("busy").doesNotContain("quiet");
+    kafka.send(input, List.of(Readings.json("quiet", 2, 1)));
+    runToEnd();
+    assertThat(kafka.read(output)).filteredOn(result -> result.contains("reset")).singleElement().asString().contains("quiet", "\"n\":2");
+  }
+
+  @Test
+  void stopsWhenTheInputTopicWasMadeAnewUnlessToldToGoOn() throws IOException {
+    List<String> records = Readings.list(1, 30);
+    kafka.create(input, 1);
+    kafka.send(input, records.subList(0, 20));
+    runToEnd();
+    Topics.await(kafka.admin().deleteTopics(List.of(input)).all());
+    Child.until("the deletion", () -> !Topics.await(kafka.admin().listTopics().names()).contains(input));
+    kafka.create(input, 1);
+    kafka.send(input, records.subList(20, 30));
+
+    assertThatThrownBy(this::runToEnd).isInstanceOf(TaplineException.class).hasMessageContainingAll(input + "-0", "job.accept-loss");
+    runToEnd("job.accept-loss=true");
+
+    kafka.results(output).assertSameAs(replay(records));
+  }
+}

@@ -1,0 +1,65 @@
+package io.tapline.testing;
+
+import io.tapline.kafka.Topics;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.List;
+import org.apache.kafka.clients.admin.TransactionState;
+
+/** {@code tapline broker} behind a {@link CommitGate}, to be killed and started again. */
+public final class BrokerProcess implements AutoCloseable {
+  private final Path folder;
+  private final int port = Child.freePort();
+  private final CommitGate gate = new CommitGate(port);
+  private final Kafka kafka = new Kafka(gate.address());
+  private Child process;
+
+  public BrokerProcess(Path folder) throws IOException {
+    this.folder = folder;
+    start();
+  }
+
+  public void start() {
+    process =
+        Child.tapline(
+                folder,
+                Map.of("TAPLINE_JAVA_OPTS", "-Xmx1g -XX:TieredStopAtLevel=1"),
+                List.of(
+                    "broker",
+                    "--port=" + port,
+                    "--data=broker",
+                    "--property=advertised.listeners=CLIENT://" + gate.address(),
+                    // Only how soon it notices a timeout, which is 10 s on a stock broker.
+                    "--property=transaction.abort.timed.out.transaction.cleanup.interval.ms=500"))
+            .prints("ready");
+  }
+
+  public void kill() {
+    process.kill();
+  }
+
+  public Kafka kafka() {
+    return kafka;
+  }
+
+  public CommitGate gate() {
+    return gate;
+  }
+
+  /** Waits until the broker has given up on every open transaction. */
+  public void awaitTransactionTimeout() {
+    Child.until(
+        "the transactions' timeout",
+        () ->
+            Topics.await(kafka.admin().listTransactions().all()).stream()
+                .noneMatch(transaction -> transaction.state() == TransactionState.ONGOING));
+  }
+
+  @Override
+  public void close() throws IOException {
+    kafka.close();
+    process.close();
+    gate.close();
+  }
+}
