@@ -1,5 +1,8 @@
 package io.tapline.config;
 
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.api.ConstructNode;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -76,7 +79,9 @@ final class Yaml {
 
   private static @Nullable Object parse(String source, Function<Load, @Nullable Object> loader) {
     try {
-      return loader.apply(new Load(LoadSettings.builder().setSchema(new FailsafeSchema()).build()));
+      // The schema takes an empty value for null, but has no way to make one.
+      Map<Tag, ConstructNode> empty = Map.of(Tag.NULL, node -> "");
+      return loader.apply(new Load(LoadSettings.builder().setSchema(new FailsafeSchema()).setTagConstructors(empty).build()));
     } catch (MarkedYamlEngineException e) {
       // Not the exception's own message: that quotes the line, which may hold a secret.
       String line = e.getProblemMark().map(mark -> ", line " + (mark.getLine() + 1)).orElse("");

@@ -1,9 +1,7 @@
 package io.tapline.flink;
 
-import java.util.regex.Pattern;
-
 import java.util.function.BiConsumer;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.TextNode;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +28,8 @@ final class AdviceLog implements BiConsumer<String, String> {
 
   /** As JSON would, so that a line break in a name cannot pass for another entry. */
   private static String escape(String name) {
-    return UNSAFE.matcher(name).replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
+    return UNSAFE
+        .matcher(name)
+        .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
   }
 }

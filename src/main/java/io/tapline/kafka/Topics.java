@@ -1,5 +1,11 @@
 package io.tapline.kafka;
 
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
 import io.tapline.config.KafkaSettings;
 import io.tapline.config.Settings;
 import io.tapline.config.TaplineException;
@@ -24,7 +30,7 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 /** The job's topics, and the broker's answers about them. */
 public final class Topics {
   private static final int DESCRIBE_ATTEMPTS = 100;
-  private static final long DESCRIBE_PAUSE_MILLIS = 100;
+  private static final Duration DESCRIBE_PAUSE = Duration.ofMillis(100);
 
   private Topics() {}
 
@@ -64,13 +70,7 @@ public final class Topics {
 
   /** The partitions of existing topics. */
   public static Set<TopicPartition> partitions(Admin admin, Collection<String> topics) {
-    Set<TopicPartition> partitions = new HashSet<>();
-    for (TopicDescription topic : await(admin.describeTopics(topics).allTopicNames()).values()) {
-      topic
-          .partitions()
-          .forEach(info -> partitions.add(new TopicPartition(topic.name(), info.partition())));
-    }
-    return partitions;
+    return await(admin.describeTopics(topics).allTopicNames()).values().stream().flatMap(Topics::partitionsOf).collect(toSet());
   }
 
   /** A topic with the broker's default partitions and replication. */
@@ -78,13 +78,14 @@ public final class Topics {
     return new NewTopic(name, Optional.empty(), Optional.empty());
   }
 
-  /** Describes a topic, creating it first if need be. An existing one needs no right to create. */
+  /**
+   * Describes a topic once it takes records, creating it if need be. An existing one needs no right
+   * to create.
+   */
   public static TopicDescription ensure(Admin admin, NewTopic topic) {
-    for (int attempt = 0; ; attempt++) {
+    for (int attempt = 1; ; attempt++) {
       try {
-        Map<String, TopicDescription> found =
-            await(admin.describeTopics(List.of(topic.name())).allTopicNames());
-        return found.values().iterator().next();
+        return describeWhenLed(admin, topic.name());
       } catch (UnknownTopicOrPartitionException e) {
         if (attempt == DESCRIBE_ATTEMPTS) {
           throw e;
@@ -94,9 +95,23 @@ public final class Topics {
         await(admin.createTopics(List.of(topic)).all());
       } catch (TopicExistsException e) {
         // Created a moment ago, and not every broker knows yet.
-        LockSupport.parkNanos(DESCRIBE_PAUSE_MILLIS * 1_000_000);
+        LockSupport.parkNanos(DESCRIBE_PAUSE.toNanos());
       }
     }
+  }
+
+  /**
+   * A new partition can refuse a producer's first batch and take its second, after which the first
+   * is out of sequence for good. So this waits until every leader answers.
+   */
+  private static TopicDescription describeWhenLed(Admin admin, String name) {
+    TopicDescription topic = await(admin.describeTopics(List.of(name)).allTopicNames()).values().iterator().next();
+    await(admin.listOffsets(partitionsOf(topic).collect(toMap(partition -> partition, partition -> OffsetSpec.latest()))).all());
+    return topic;
+  }
+
+  private static Stream<TopicPartition> partitionsOf(TopicDescription topic) {
+    return topic.partitions().stream().map(info -> new TopicPartition(topic.name(), info.partition()));
   }
 
   /** The broker's answer, or Kafka's own exception. */

@@ -22,9 +22,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CommandsIT extends JobFixture {
   @Test
   void theDemoBeatsTheLastValueAndStaysUpForMore() throws IOException {
-    try (Child demo = Child.tapline(folder, "demo", "--keep", "--report", "demo.html").prints("Read the results")) {
-      List<String[]> rows = demo.out().lines().map(line -> line.split(" +")).filter(cells -> cells.length == 5 && cells[1].equals("5000")).toList();
-      assertThat(rows).hasSizeGreaterThan(3).allMatch(row -> Double.parseDouble(row[2]) < Double.parseDouble(row[3])).anyMatch(row -> !row[4].equals("0"));
+    try (Child demo =
+        Child.tapline(folder, "demo", "--keep", "--report", "demo.html")
+            .prints("Read the results")) {
+      List<String[]> rows =
+          demo.out()
+              .lines()
+              .map(line -> line.split(" +"))
+              .filter(cells -> cells.length == 5 && cells[1].equals("5000"))
+              .toList();
+      assertThat(rows)
+          .hasSizeGreaterThan(3)
+          .allMatch(row -> Double.parseDouble(row[2]) < Double.parseDouble(row[3]))
+          .anyMatch(row -> !row[4].equals("0"));
       assertThat(Files.readString(folder.resolve("demo.html"))).contains(rows.get(0)[0]);
       assertThat(demo.err()).contains("kernel");
 
@@ -49,22 +59,32 @@ class CommandsIT extends JobFixture {
         "inspect | job.name=nobody                     | 1 | there is no savepoint or checkpoint",
       })
   void aMistakeGetsOneLine(String command, String setting, int status, String message) {
-    assertThat(tapline(command, setting).exits(status).err()).contains(message).doesNotContain("\tat ");
+    assertThat(tapline(command, setting).exits(status).err())
+        .contains(message)
+        .doesNotContain("\tat ");
   }
 
   @Test
   void runSaysWhenNoBrokerAnswers() {
-    tapline("run", "kafka.servers=127.0.0.1:" + Child.freePort()).exits(1).prints("no Kafka broker answers");
+    tapline("run", "kafka.servers=127.0.0.1:" + Child.freePort())
+        .exits(1)
+        .prints("no Kafka broker answers");
   }
 
   @Test
   void theJarsHoldOnlyWhatTheyShould() throws IOException {
     assertThat(entries("tapline-job.jar"))
-        .contains("io/tapline/job/TaplineJob.class", "org/apache/kafka/clients/producer/KafkaProducer.class")
-        .noneMatch(name -> name.matches("(org/apache/flink/(runtime|api)|kafka/server|io/tapline/(lab|cli|local)|picocli)/.*class"));
+        .contains(
+            "io/tapline/job/TaplineJob.class",
+            "org/apache/kafka/clients/producer/KafkaProducer.class")
+        .noneMatch(
+            name ->
+                name.matches(
+                    "(org/apache/flink/(runtime|api)|kafka/server|io/tapline/(lab|cli|local)|picocli)/.*class"));
     assertThat(entries("tapline.jar"))
         .contains("io/tapline/flink/Tapline.class")
-        .noneMatch(name -> name.matches("io/tapline/(lab|cli|local)/.+|log4j.*|META-INF/services/.+"));
+        .noneMatch(
+            name -> name.matches("io/tapline/(lab|cli|local)/.+|log4j.*|META-INF/services/.+"));
   }
 
   private static List<String> entries(String jar) throws IOException {

@@ -35,7 +35,14 @@ class JobIT extends JobFixture {
     records.add(21_000, Readings.json("c6", Readings.START + 365L * 86_400_000, 1));
     for (int i = 0; i < 50; i++) {
       String start = "\",\"ts\":" + (Readings.START + i) + ",";
-      records.add("{\"channel\":\"echo" + start + "\"x\":" + Math.sin(i) + ",\"value\":" + Math.sin(i - 1) + "}");
+      records.add(
+          "{\"channel\":\"echo"
+              + start
+              + "\"x\":"
+              + Math.sin(i)
+              + ",\"value\":"
+              + Math.sin(i - 1)
+              + "}");
       records.add("{\"channel\":\"soft" + start + "\"x\":[" + i + ",2],\"value\":" + (3 * i) + "}");
       records.add("{\"channel\":\"block 🎛" + start + "\"rate\":8000,\"value\":[" + i + ",1,2]}");
     }
@@ -45,7 +52,8 @@ class JobIT extends JobFixture {
     runToEnd("job.parallelism=2", channels);
 
     kafka.results(output).assertSameAs(replay(records, channels));
-    assertThat(String.join("", kafka.read(output))).contains("\"diverged\"", "\"reset\"", "\"late\"");
+    assertThat(String.join("", kafka.read(output)))
+        .contains("\"diverged\"", "\"reset\"", "\"late\"");
     assertThat(kafka.read(rejects)).isEmpty();
   }
 
@@ -56,7 +64,13 @@ class JobIT extends JobFixture {
     byte[] junk = new byte[5000];
     new Random(1).nextBytes(junk);
     kafka.send(
-        Stream.of(null, new byte[0], "{\"value\":".getBytes(UTF_8), junk, new byte[] {0, 0, 0, 0, 7, 2}, "71.5".getBytes(UTF_8))
+        Stream.of(
+                null,
+                new byte[0],
+                "{\"value\":".getBytes(UTF_8),
+                junk,
+                new byte[] {0, 0, 0, 0, 7, 2},
+                "71.5".getBytes(UTF_8))
             .map(value -> new ProducerRecord<>(input, "p7".getBytes(UTF_8), value)));
     try (var producer = kafka.producer(Map.of("transactional.id", name))) {
       producer.initTransactions();
@@ -68,7 +82,10 @@ class JobIT extends JobFixture {
 
     runToEnd();
 
-    assertThat(kafka.read(output)).singleElement().asString().contains("\"channel\":\"p7\"", "\"value\":71.5");
+    assertThat(kafka.read(output))
+        .singleElement()
+        .asString()
+        .contains("\"channel\":\"p7\"", "\"value\":71.5");
     List<Long> offsets = new ArrayList<>();
     for (String reject : kafka.read(rejects)) {
       assertThat(JSON.readTree(reject).get("topic").asText()).isEqualTo(input);
@@ -93,7 +110,11 @@ class JobIT extends JobFixture {
     kafka.create(input, 1);
     List<String> records = Readings.list(3, 300);
     kafka.send(input, records);
-    try (LocalJob job = start("job.delivery=at-least-once", "job.checkpoint-interval=10m", "flink.execution.checkpointing.min-pause=10min")) {
+    try (LocalJob job =
+        start(
+            "job.delivery=at-least-once",
+            "job.checkpoint-interval=10m",
+            "flink.execution.checkpointing.min-pause=10min")) {
       kafka.awaitResults(output, records.size()).assertSameAs(replay(records));
       assertThat(job.metrics().ofJob("numberOfCompletedCheckpoints")).isZero();
     }
@@ -106,7 +127,9 @@ class JobIT extends JobFixture {
     List<Double> values = new Random(1).doubles(3000).boxed().toList();
     kafka.send(
         input,
-        List.of("{\"channel\":\"a\",\"ts\":%d,\"rate\":1000,\"value\":%s}".formatted(Readings.START, values)));
+        List.of(
+            "{\"channel\":\"a\",\"ts\":%d,\"rate\":1000,\"value\":%s}"
+                .formatted(Readings.START, values)));
 
     runToEnd();
 
@@ -124,13 +147,19 @@ class JobIT extends JobFixture {
   @Test
   void readsTheTopicsThatAPatternMatchesButNotItsOwn() throws IOException {
     List<String> first = Readings.list(2, 100);
-    List<String> second = first.stream().map(json -> json.replace("\"c0\"", "\"d0\"").replace("\"c1\"", "\"d1\"")).toList();
-    kafka.send(Stream.concat(first.stream().map(json -> Kafka.keyed(name + "-a", json)), second.stream().map(json -> Kafka.keyed(name + "-b", json))));
+    List<String> second =
+        first.stream()
+            .map(json -> json.replace("\"c0\"", "\"d0\"").replace("\"c1\"", "\"d1\""))
+            .toList();
+    kafka.send(name + "-a", first);
+kafka.send(name + "-b", second);
 
     runToEnd("kafka.input=", "kafka.input-pattern=" + name + "-.*");
     runToEnd("kafka.input=", "kafka.input-pattern=" + name + "-.*");
 
-    kafka.results(output).assertSameAs(replay(Stream.concat(first.stream(), second.stream()).toList()));
+    kafka
+        .results(output)
+        .assertSameAs(replay(Stream.concat(first.stream(), second.stream()).toList()));
     assertThat(kafka.read(rejects)).isEmpty();
   }
 
@@ -161,7 +190,10 @@ class JobIT extends JobFixture {
 
     runToEnd();
 
-    assertThat(kafka.read(rejects)).singleElement().asString().contains("input-lost", "offsets 10 to 19");
+    assertThat(kafka.read(rejects))
+        .singleElement()
+        .asString()
+        .contains("input-lost", "offsets 10 to 19");
     assertThat(kafka.read(output)).hasSize(20);
   }
 }

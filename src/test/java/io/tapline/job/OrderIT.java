@@ -11,6 +11,7 @@ import io.tapline.testing.Results;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -45,9 +46,21 @@ class OrderIT extends JobFixture {
     kafka.create(input, 4);
     kafka.send(
         withWrongClock(count)
-            .map(json -> Kafka.unkeyed(input, random.nextInt(100) < 90 ? 0 : random.nextInt(100) < 90 ? 1 : 2, json)));
+            .map(
+                json ->
+                    Kafka.unkeyed(
+                        input,
+                        random.nextInt(100) < 90 ? 0 : random.nextInt(100) < 90 ? 1 : 2,
+                        json)));
 
-    tapline(Map.of("TAPLINE_JAVA_OPTS", "-Xmx300m"), "run", "--until-end", "job.parallelism=2", "job.checkpoint-interval=2s", rule).exits(0);
+    tapline(
+            Map.of("TAPLINE_JAVA_OPTS", "-Xmx300m"),
+            "run",
+            "--until-end",
+            "job.parallelism=2",
+            "job.checkpoint-interval=2s",
+            rule)
+        .exits(0);
 
     kafka.results(output).assertSameAs(Results.ofReplay(folder, withWrongClock(count), rule));
   }
@@ -89,11 +102,12 @@ class OrderIT extends JobFixture {
     kafka.send(
         records.stream()
             .map(json -> Kafka.unkeyed(input, partition.getAsInt(), json))
-            .sorted(java.util.Comparator.comparing(record -> record.partition())));
+            .sorted(Comparator.comparing(record -> record.partition())));
   }
 
   /** One channel's clock is ten years ahead. */
   private static Stream<String> withWrongClock(int count) {
-    return Readings.stream(20, count).map(json -> json.replace("\"c7\",\"ts\":17", "\"c7\",\"ts\":20"));
+    return Readings.stream(20, count)
+        .map(json -> json.replace("\"c7\",\"ts\":17", "\"c7\",\"ts\":20"));
   }
 }

@@ -56,7 +56,9 @@ class RecoveryIT {
     broker.start();
     sendThird(2);
     kafka.awaitResults("residuals", 6000);
-    assertThat(second.terminate().exits(0).err()).contains("savepoint").doesNotContain("recovered", "missing");
+    assertThat(second.terminate().exits(0).err())
+        .contains("savepoint")
+        .doesNotContain("recovered", "missing");
     run(1, "--until-end").exits(0);
     assertSameAsReplay("residuals");
 
@@ -141,7 +143,8 @@ class RecoveryIT {
                 "--set=job.checkpoint-interval=300ms",
                 "--set=job.parallelism=" + parallelism));
     arguments.addAll(List.of(more));
-    runs.add(Child.tapline(folder, Map.of("TAPLINE_JAVA_OPTS", "-XX:TieredStopAtLevel=1"), arguments));
+    runs.add(
+        Child.tapline(folder, Map.of("TAPLINE_JAVA_OPTS", "-XX:TieredStopAtLevel=1"), arguments));
     return runs.get(runs.size() - 1);
   }
 

@@ -12,6 +12,7 @@ import io.tapline.testing.Child;
 import io.tapline.testing.JobFixture;
 import io.tapline.testing.Readings;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -29,7 +30,10 @@ class StateIT extends JobFixture {
     List<String> stages = List.of("hashmap", "rocksdb", "hashmap");
     for (int stage = 0; stage < stages.size(); stage++) {
       kafka.send(input, records.subList(4000 * stage, 4000 * (stage + 1)));
-      runToEnd(model, "flink.state.backend.type=" + stages.get(stage), "job.parallelism=" + (2 - stage % 2));
+      runToEnd(
+          model,
+          "flink.state.backend.type=" + stages.get(stage),
+          "job.parallelism=" + (2 - stage % 2));
     }
     kafka.results(output).assertSameAs(replay(records, model));
   }
@@ -48,10 +52,16 @@ class StateIT extends JobFixture {
 
     JsonNode last = JSON.readTree(kafka.read(output).get(499));
     assertThat(channel.get("rule").asText()).isEqualTo("gd");
-    assertThat(List.of("channel", "n", "mse")).allSatisfy(field -> assertThat(channel.get(field)).isEqualTo(last.get(field)));
-    Path file = java.nio.file.Files.writeString(folder.resolve("one.jsonl"), "{\"x\":[0,1,0],\"value\":0}");
-    String warm = tapline("replay", file.toString(), model, "model.weights=" + channel.get("weights")).exits(0).out();
-    assertThat(JSON.readTree(warm).get("prediction").asDouble()).isEqualTo(channel.get("weights").get(1).asDouble()).isNotZero();
+    assertThat(List.of("channel", "n", "mse"))
+        .allSatisfy(field -> assertThat(channel.get(field)).isEqualTo(last.get(field)));
+    Path file = Files.writeString(folder.resolve("one.jsonl"), "{\"x\":[0,1,0],\"value\":0}");
+    String warm =
+        tapline("replay", file.toString(), model, "model.weights=" + channel.get("weights"))
+            .exits(0)
+            .out();
+    assertThat(JSON.readTree(warm).get("prediction").asDouble())
+        .isEqualTo(channel.get("weights").get(1).asDouble())
+        .isNotZero();
   }
 
   @Test
@@ -76,7 +86,11 @@ class StateIT extends JobFixture {
     assertThat(tapline("inspect").exits(0).out()).contains("busy").doesNotContain("quiet");
     kafka.send(input, List.of(Readings.json("quiet", 2, 1)));
     runToEnd();
-    assertThat(kafka.read(output)).filteredOn(result -> result.contains("reset")).singleElement().asString().contains("quiet", "\"n\":2");
+    assertThat(kafka.read(output))
+        .filteredOn(result -> result.contains("reset"))
+        .singleElement()
+        .asString()
+        .contains("quiet", "\"n\":2");
   }
 
   @Test
@@ -86,11 +100,14 @@ class StateIT extends JobFixture {
     kafka.send(input, records.subList(0, 20));
     runToEnd();
     Topics.await(kafka.admin().deleteTopics(List.of(input)).all());
-    Child.until("the deletion", () -> !Topics.await(kafka.admin().listTopics().names()).contains(input));
+    Child.until(
+        "the deletion", () -> !Topics.await(kafka.admin().listTopics().names()).contains(input));
     kafka.create(input, 1);
     kafka.send(input, records.subList(20, 30));
 
-    assertThatThrownBy(this::runToEnd).isInstanceOf(TaplineException.class).hasMessageContainingAll(input + "-0", "job.accept-loss");
+    assertThatThrownBy(this::runToEnd)
+        .isInstanceOf(TaplineException.class)
+        .hasMessageContainingAll(input + "-0", "job.accept-loss");
     runToEnd("job.accept-loss=true");
 
     kafka.results(output).assertSameAs(replay(records));

@@ -3,8 +3,8 @@ package io.tapline.testing;
 import io.tapline.kafka.Topics;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.admin.TransactionState;
 
 /** {@code tapline broker} behind a {@link CommitGate}, to be killed and started again. */

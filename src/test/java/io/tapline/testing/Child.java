@@ -19,9 +19,11 @@ import java.util.concurrent.Callable;
 /** A process that a test started, with its output in files. */
 public final class Child implements AutoCloseable {
   /** The unpacked release, which the build makes before the integration tests. */
-  public static final Path RELEASE = Path.of(System.getProperty("tapline.release", "target/tapline/tapline")).toAbsolutePath();
+  public static final Path RELEASE =
+      Path.of(System.getProperty("tapline.release", "target/tapline/tapline")).toAbsolutePath();
 
-  public static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  public static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
   /** Generous, since it only bounds how long a failure takes. */
   public static final Duration PATIENCE = Duration.ofMinutes(Long.getLong("patience.minutes", 3));
@@ -34,7 +36,11 @@ public final class Child implements AutoCloseable {
     try {
       out = Files.createTempFile(folder, "out", ".log");
       err = Files.createTempFile(folder, "err", ".log");
-      ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile());
+      ProcessBuilder builder =
+          new ProcessBuilder(command)
+              .directory(folder.toFile())
+              .redirectOutput(out.toFile())
+              .redirectError(err.toFile());
       builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
       builder.environment().putAll(environment);
       process = builder.start();
@@ -48,7 +54,8 @@ public final class Child implements AutoCloseable {
     return tapline(folder, Map.of(), List.of(arguments));
   }
 
-  public static Child tapline(Path folder, Map<String, String> environment, List<String> arguments) {
+  public static Child tapline(
+      Path folder, Map<String, String> environment, List<String> arguments) {
     List<String> command = new ArrayList<>(List.of(RELEASE.resolve("tapline").toString()));
     command.addAll(arguments);
     return new Child(folder, environment, command);
@@ -63,7 +70,12 @@ public final class Child implements AutoCloseable {
   }
 
   public static void until(String what, Callable<Boolean> condition) {
-    await(what).pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(50)).atMost(PATIENCE).until(condition);
+    await(what)
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(50))
+        .atMost(PATIENCE)
+        .until(condition);
   }
 
   /** Waits for the process to end with this status. */

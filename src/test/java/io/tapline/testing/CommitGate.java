@@ -62,7 +62,9 @@ public final class CommitGate implements AutoCloseable {
                     broker.getInputStream().transferTo(client.getOutputStream());
                   }
                 });
-            forwardRequests(new DataInputStream(client.getInputStream()), new DataOutputStream(broker.getOutputStream()));
+            forwardRequests(
+                new DataInputStream(client.getInputStream()),
+                new DataOutputStream(broker.getOutputStream()));
           }
         });
   }
@@ -70,7 +72,9 @@ public final class CommitGate implements AutoCloseable {
   private void forwardRequests(DataInputStream in, DataOutputStream out) throws IOException {
     while (true) {
       byte[] request = in.readNBytes(in.readInt());
-      if (shut && request.length >= Short.BYTES && ByteBuffer.wrap(request).getShort() == ApiKeys.END_TXN.id) {
+      if (shut
+          && request.length >= Short.BYTES
+          && ByteBuffer.wrap(request).getShort() == ApiKeys.END_TXN.id) {
         swallowed.incrementAndGet();
         // Hanging up makes the client try again, for as long as it has patience.
         return;

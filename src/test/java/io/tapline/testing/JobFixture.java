@@ -82,7 +82,8 @@ public abstract class JobFixture {
   }
 
   protected Child tapline(Map<String, String> environment, String... words) {
-    List<String> arguments = new ArrayList<>(Stream.of(words).filter(word -> !word.contains("=")).toList());
+    List<String> arguments =
+        new ArrayList<>(Stream.of(words).filter(word -> !word.contains("=")).toList());
     assignments(Stream.of(words).filter(word -> word.contains("=")).toArray(String[]::new))
         .forEach(assignment -> arguments.add("--set=" + assignment));
     return Child.tapline(folder, environment, arguments);

@@ -60,14 +60,19 @@ public final class Kafka implements AutoCloseable {
 
   /** Sends plain JSON records keyed by their channel. */
   public void send(String topic, List<String> records) {
+    Topics.ensure(admin, Topics.withDefaults(topic));
     send(records.stream().map(json -> keyed(topic, json)));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the outcome.
   public void send(Stream<ProducerRecord<byte[], byte[]>> records) {
     AtomicReference<Exception> failure = new AtomicReference<>();
-    try (var producer = producer(Map.of("batch.size", 65_536, "delivery.timeout.ms", 600_000, "max.block.ms", 600_000))) {
-      records.forEach(record -> producer.send(record, (unused, error) -> failure.compareAndSet(null, error)));
+    try (var producer =
+        producer(
+            Map.of(
+                "batch.size", 65_536, "delivery.timeout.ms", 600_000, "max.block.ms", 600_000))) {
+      records.forEach(
+          record -> producer.send(record, (unused, error) -> failure.compareAndSet(null, error)));
     }
     if (failure.get() != null) {
       throw new AssertionError("a record was not sent", failure.get());
@@ -75,7 +80,8 @@ public final class Kafka implements AutoCloseable {
   }
 
   public static ProducerRecord<byte[], byte[]> keyed(String topic, String json) {
-    return new ProducerRecord<>(topic, Readings.channelOf(json).getBytes(UTF_8), json.getBytes(UTF_8));
+    return new ProducerRecord<>(
+        topic, Readings.channelOf(json).getBytes(UTF_8), json.getBytes(UTF_8));
   }
 
   public static ProducerRecord<byte[], byte[]> unkeyed(String topic, int partition, String json) {
@@ -89,7 +95,9 @@ public final class Kafka implements AutoCloseable {
 
   /** How many input records a job's checkpoints have covered. */
   public long progress(String group) {
-    return Topics.await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()).values().stream()
+    return Topics.await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+        .values()
+        .stream()
         .mapToLong(committed -> committed.offset())
         .sum();
   }
@@ -97,7 +105,10 @@ public final class Kafka implements AutoCloseable {
   /** Deletes all of a topic's records, as retention would. */
   public void expire(String topic) {
     for (TopicPartition partition : partitions(topic)) {
-      Topics.await(admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(end(partition)))).all());
+      Topics.await(
+          admin
+              .deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(end(partition))))
+              .all());
     }
   }
 
@@ -118,7 +129,8 @@ public final class Kafka implements AutoCloseable {
   /** All committed results, once there are at least so many. */
   public Results awaitResults(String topic, long count) {
     Results results = new Results();
-    Child.until("the topic " + topic, () -> Topics.await(admin.listTopics().names()).contains(topic));
+    Child.until(
+        "the topic " + topic, () -> Topics.await(admin.listTopics().names()).contains(topic));
     try (Reader reader = new Reader(topic)) {
       Child.until(
           count + " results",
@@ -135,7 +147,9 @@ public final class Kafka implements AutoCloseable {
   }
 
   private long end(TopicPartition partition) {
-    return Topics.await(admin.listOffsets(Map.of(partition, OffsetSpec.latest())).partitionResult(partition)).offset();
+    return Topics.await(
+            admin.listOffsets(Map.of(partition, OffsetSpec.latest())).partitionResult(partition))
+        .offset();
   }
 
   @Override
@@ -154,8 +168,11 @@ public final class Kafka implements AutoCloseable {
 
     void readToEnd(Consumer<String> values) {
       Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
-      while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-        consumer.poll(Duration.ofMillis(100)).forEach(record -> values.accept(new String(record.value(), UTF_8)));
+      while (ends.entrySet().stream()
+          .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+        consumer
+            .poll(Duration.ofMillis(100))
+            .forEach(record -> values.accept(new String(record.value(), UTF_8)));
       }
     }
 

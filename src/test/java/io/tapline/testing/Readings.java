@@ -1,6 +1,5 @@
 package io.tapline.testing;
 
-import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;

@@ -1,5 +1,7 @@
 package io.tapline.testing;
 
+import java.io.PrintWriter;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -22,7 +24,8 @@ public final class Results implements Consumer<String> {
   /** What {@code tapline replay} gives for these records. */
   public static Results ofReplay(Path folder, Stream<String> records, String... settings) {
     try {
-      Path file = Files.write(Files.createTempFile(folder, "samples", ".jsonl"), (Iterable<String>) records::iterator);
+      Path file = Files.createTempFile(folder, "samples", ".jsonl");
+try (var writer = new PrintWriter(Files.newBufferedWriter(file))) { records.forEach(writer::println); }
       List<String> arguments = new ArrayList<>(List.of("replay", file.toString()));
       Arrays.stream(settings).forEach(setting -> arguments.add("--set=" + setting));
       Results results = new Results();
@@ -38,7 +41,9 @@ public final class Results implements Consumer<String> {
 
   @Override
   public void accept(String result) {
-    byChannel.computeIfAbsent(Readings.channelOf(result), name -> new ArrayList<>()).add(result.hashCode());
+    byChannel
+        .computeIfAbsent(Readings.channelOf(result), name -> new ArrayList<>())
+        .add(result.hashCode());
     count++;
   }
 
@@ -54,7 +59,9 @@ public final class Results implements Consumer<String> {
         (channel, wanted) -> {
           List<Integer> found = byChannel.get(channel);
           assertThat(Arrays.mismatch(found.toArray(), wanted.toArray()))
-              .as("index of the first wrong result of %s, which has %d of %d", channel, found.size(), wanted.size())
+              .as(
+                  "index of the first wrong result of %s, which has %d of %d",
+                  channel, found.size(), wanted.size())
               .isEqualTo(-1);
         });
   }

@@ -1,0 +1,68 @@
+package io.tapline;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("io.tapline");
+
+  private record Layer(String name, List<String> libraries) {
+    Layer(String name, String... libraries) {
+      this(name, List.of(libraries));
+    }
+
+    String packages() {
+      return "io.tapline." + name + "..";
+    }
+  }
+
+  private static final String JACKSON = "com.fasterxml.jackson..";
+  private static final String FLINK = "org.apache.flink..";
+  private static final String KAFKA = "org.apache.kafka..";
+  private static final String LOG = "org.slf4j..";
+
+  private static final List<Layer> LAYERS =
+      List.of(
+          new Layer("kernel", "jdk.incubator.vector..", "com.sun.management.."),
+          new Layer("filter"),
+          new Layer("channel"),
+          new Layer("config", "org.snakeyaml.."),
+          new Layer("format", JACKSON, "ch.randelshofer..", "de.siegmar.."),
+          new Layer("flink", FLINK, LOG),
+          new Layer("kafka", FLINK, KAFKA, LOG),
+          new Layer("job", FLINK),
+          new Layer("lab", JACKSON, "org.knowm..", "org.ejml.."),
+          new Layer("local", FLINK, KAFKA, "kafka..", "scala..", LOG),
+          new Layer("cli", JACKSON, FLINK, KAFKA, LOG, "picocli..", "org.jline..", "me.tongfei.."));
+
+  @Test
+  void aPackageUsesOnlyThoseAboveItAndItsOwnLibraries() {
+    List<String> above = new ArrayList<>(List.of("", "java..", "org.jspecify.."));
+    for (Layer layer : LAYERS) {
+      above.add(layer.packages());
+      List<String> allowed = new ArrayList<>(above);
+      allowed.addAll(layer.libraries);
+      classes().that().resideInAPackage(layer.packages()).should().onlyDependOnClassesThat().resideInAnyPackage(allowed.toArray(String[]::new)).check(CLASSES);
+    }
+  }
+
+  @Test
+  void everyClassHasALayerAndNoPackagesFormACycle() {
+    classes().should().resideInAnyPackage(LAYERS.stream().map(Layer::packages).toArray(String[]::new)).check(CLASSES);
+    slices().matching("io.tapline.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void theApiNeedsNoOptionalLibrary() {
+    noClasses().that().resideInAPackage("io.tapline.flink..").should().dependOnClassesThat().resideInAPackage("io.tapline.format..").check(CLASSES);
+  }
+}

@@ -1,0 +1,91 @@
+package io.tapline.channel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReorderTest {
+  private static final int WINDOW = 100;
+  private static final long WINDOW_BYTES = (long) WINDOW * Reorder.footprint(Sample.of("a", 0, 0));
+
+  private final List<Timed> released = new ArrayList<>();
+  private Reorder reorder = new Reorder(released::add, WINDOW_BYTES);
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5})
+  void ordersEachChannelByItsOwnClockAcrossRestores(int seed) {
+    Random random = new Random(seed);
+    List<Sample> samples = IntStream.range(0, 5000).mapToObj(i -> Sample.of("" + i % 7, i + (i % 7) * 1_000_000_000L, i + random.nextDouble() * (WINDOW - 10))).toList();
+    long readAt = 0;
+    for (Sample sample : samples.stream().sorted(Comparator.comparingDouble(Sample::value)).toList()) {
+      reorder.accept(new Unordered(sample, readAt++));
+      assertThat(reorder.size()).isLessThanOrEqualTo(2 * WINDOW);
+      if (random.nextInt(200) == 0) {
+        var saved = List.copyOf(reorder.snapshot().values());
+        reorder = new Reorder(released::add, WINDOW_BYTES);
+        reorder.restore(saved);
+      }
+    }
+    reorder.releaseAll();
+
+    released.sort(Comparator.comparing(Timed::channel));
+    assertThat(released).hasSameSizeAs(samples).isSortedAccordingTo(Comparator.comparingLong(Timed::time));
+  }
+
+  @Test
+  void aSampleFarAheadOfItsTurnWaitsWithoutHoldingUpTheRest() {
+    hold("a", 2000, 0);
+    IntStream.range(0, 1000).forEach(time -> hold("a", time, 0));
+    assertThat(released).hasSize(1000 - WINDOW);
+    reorder.releaseAll();
+    assertThat(released).hasSize(1001).isSortedAccordingTo(Comparator.comparingLong(Timed::time));
+  }
+
+  @Test
+  void timesThatRunBackwardsCannotFillMemory() {
+    for (int time = 5000; time > 0; time--) {
+      hold("a", time, 0);
+      assertThat(reorder.size()).isLessThanOrEqualTo(2 * WINDOW);
+    }
+    reorder.releaseAll();
+    assertThat(released).hasSize(5000);
+  }
+
+  @Test
+  void releasesWhatWasReadByATimeWithItsPredecessors() {
+    hold("a", 20, 1);
+    hold("a", 10, 5);
+    hold("a", 30, 6);
+    hold("b", 0, 7);
+    reorder.releaseReadBy(0);
+    assertThat(released).isEmpty();
+    reorder.releaseReadBy(1);
+    assertThat(released).extracting(Timed::time).containsExactly(10L, 20L);
+  }
+
+  @Test
+  void equalTimesKeepTheirOrderAndAControlFollowsWhatCameBeforeIt() {
+    Control freeze = new Control("a", Timed.NO_TIME, Control.Action.FREEZE, Origin.NONE);
+    List<Timed> inputs = new ArrayList<>(IntStream.range(0, 10).mapToObj(i -> Sample.of("a", 1000, i)).toList());
+    inputs.add(5, freeze);
+    inputs.forEach(input -> reorder.accept(input instanceof Control ? input : new Unordered(input, 0)));
+    Sample keyed = Sample.of("b", 0, 0);
+    reorder.accept(keyed);
+    assertThat(released).containsExactly(keyed);
+
+    reorder.releaseAll();
+
+    assertThat(released.subList(1, released.size())).isEqualTo(inputs);
+  }
+
+  private void hold(String channel, long time, long readAt) {
+    reorder.accept(new Unordered(Sample.of(channel, time, 0), readAt));
+  }
+}

@@ -1,0 +1,106 @@
+package io.tapline.flink;
+
+import java.util.stream.Stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tapline.testing.Child;
+import io.tapline.testing.JobFixture;
+import io.tapline.testing.Readings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.types.Row;
+import org.junit.jupiter.api.Test;
+
+class SqlIT extends JobFixture {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final String MODEL = "{rule: auto, taps: 8}";
+
+  @Test
+  void givesReplaysNumbersAcrossARestore() throws Exception {
+    List<String> records = Readings.list(5, 3000);
+    kafka.send(input, records.subList(0, 1500));
+    JobClient first = insert(Map.of());
+    kafka.awaitResults(output, 1500);
+    String savepoint = first.stopWithSavepoint(false, folder.toUri().toString(), SavepointFormatType.CANONICAL).get();
+
+    kafka.send(input, records.subList(1500, 3000));
+    JobClient second = insert(Map.of("execution.state-recovery.path", savepoint, "state.backend.type", "rocksdb"));
+    kafka.awaitResults(output, 3000);
+    second.cancel().get();
+
+    Path file = Files.write(folder.resolve("samples.jsonl"), records);
+    List<String> replayed = tapline("replay", file.toString(), "model=" + MODEL).exits(0).out().lines().toList();
+    assertThat(numbers(kafka.read(output))).hasSize(3000).isEqualTo(numbers(replayed));
+  }
+
+  @Test
+  void takesRegressorsAndTimestampsAndRejectsANull() throws Exception {
+    TableEnvironment tables = tables(Map.of());
+    tables.executeSql(
+        """
+        CREATE VIEW readings AS SELECT site, id, TO_TIMESTAMP_LTZ(t, 3) AS ts, ARRAY[a, 1] AS x, v AS `value`
+        FROM (VALUES ('north', 7, 1000, 2, 4.0), ('north', 7, 2000, 1, NULL), ('north', 7, 3000, 3, 6.0)) AS v(site, id, t, a, v)
+        """);
+    List<Row> rows = new ArrayList<>();
+    tables
+        .executeSql(
+            """
+            SELECT n, ts, prediction, reject FROM tapline(
+              samples => TABLE readings PARTITION BY (site, id),
+              model => '{channels: [{match: north/7, model: {rule: gd, eta: 0.125}}]}')
+            """)
+        .collect()
+        .forEachRemaining(rows::add);
+
+    assertThat(rows).hasSize(3).contains(Row.of(1L, 1000L, 0.0, null), Row.of(2L, 3000L, 7.0, null));
+    assertThat(rows.get(1).getField("reject")).asString().startsWith("bad-value");
+  }
+
+  private JobClient insert(Map<String, String> options) {
+    TableEnvironment tables = tables(options);
+    String connector = "WITH ('connector' = 'kafka', 'properties.bootstrap.servers' = '" + kafka.servers() + "', 'format' = 'json', ";
+    tables.executeSql("CREATE TABLE readings (channel STRING, ts BIGINT, `value` DOUBLE) " + connector + "'scan.startup.mode' = 'earliest-offset', 'topic' = '" + input + "')");
+    tables.executeSql(
+        "CREATE TABLE residuals (channel STRING, n BIGINT, ts BIGINT, `value` DOUBLE, prediction DOUBLE, residual DOUBLE, mse DOUBLE, alarm BOOLEAN) " + connector + "'topic' = '" + output + "')");
+    return tables
+        .executeSql(
+            "INSERT INTO residuals SELECT channel, n, ts, `value`, prediction, residual, mse, alarm FROM tapline(samples => TABLE readings PARTITION BY channel, model => '" + MODEL + "')")
+        .getJobClient()
+        .orElseThrow();
+  }
+
+  private static TableEnvironment tables(Map<String, String> more) {
+    var options = LoopbackFlink.with(more);
+    options.setString("parallelism.default", "2");
+    options.setString("table.exec.uid.generation", "ALWAYS");
+    options.setString("table.exec.uid.format", "<type>_<transformation>");
+    options.setString("table.exec.state.ttl", "1ms");
+    TableEnvironment tables = TableEnvironment.create(options);
+    tables.executeSql("CREATE FUNCTION tapline AS 'io.tapline.flink.TaplineFunction'");
+    return tables;
+  }
+
+  private static Map<String, List<JsonNode>> numbers(List<String> results) throws IOException {
+    Map<String, List<JsonNode>> numbers = new HashMap<>();
+    for (String result : results) {
+      JsonNode json = JSON.readTree(result);
+      numbers.put(
+          json.get("channel") + "#" + json.get("n"),
+          Stream.of("ts", "prediction", "residual", "mse", "alarm").map(json::get).toList());
+    }
+    return numbers;
+  }
+}
