@@ -13,7 +13,9 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final JavaClasses CLASSES =
-      new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("io.tapline");
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("io.tapline");
 
   private record Layer(String name, List<String> libraries) {
     Layer(String name, String... libraries) {
@@ -36,7 +38,7 @@ class ArchitectureTest {
           new Layer("filter"),
           new Layer("channel"),
           new Layer("config", "org.snakeyaml.."),
-          new Layer("format", JACKSON, "ch.randelshofer..", "de.siegmar.."),
+          new Layer("format", JACKSON, "ch.randelshofer..", "de.siegmar..", "org.apache.commons.io.."),
           new Layer("flink", FLINK, LOG),
           new Layer("kafka", FLINK, KAFKA, LOG),
           new Layer("job", FLINK),
@@ -51,18 +53,33 @@ class ArchitectureTest {
       above.add(layer.packages());
       List<String> allowed = new ArrayList<>(above);
       allowed.addAll(layer.libraries);
-      classes().that().resideInAPackage(layer.packages()).should().onlyDependOnClassesThat().resideInAnyPackage(allowed.toArray(String[]::new)).check(CLASSES);
+      classes()
+          .that()
+          .resideInAPackage(layer.packages())
+          .should()
+          .onlyDependOnClassesThat()
+          .resideInAnyPackage(allowed.toArray(String[]::new))
+          .check(CLASSES);
     }
   }
 
   @Test
   void everyClassHasALayerAndNoPackagesFormACycle() {
-    classes().should().resideInAnyPackage(LAYERS.stream().map(Layer::packages).toArray(String[]::new)).check(CLASSES);
+    classes()
+        .should()
+        .resideInAnyPackage(LAYERS.stream().map(Layer::packages).toArray(String[]::new))
+        .check(CLASSES);
     slices().matching("io.tapline.(**)").should().beFreeOfCycles().check(CLASSES);
   }
 
   @Test
   void theApiNeedsNoOptionalLibrary() {
-    noClasses().that().resideInAPackage("io.tapline.flink..").should().dependOnClassesThat().resideInAPackage("io.tapline.format..").check(CLASSES);
+    noClasses()
+        .that()
+        .resideInAPackage("io.tapline.flink..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.tapline.format..")
+        .check(CLASSES);
   }
 }

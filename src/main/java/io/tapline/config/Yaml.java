@@ -1,8 +1,5 @@
 package io.tapline.config;
 
-import org.snakeyaml.engine.v2.nodes.Tag;
-import org.snakeyaml.engine.v2.api.ConstructNode;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -14,10 +11,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.ConstructNode;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
 /**
@@ -26,6 +25,8 @@ import org.snakeyaml.engine.v2.schema.FailsafeSchema;
  */
 final class Yaml {
   private static final Set<String> UNSET = Set.of("", "null", "~");
+
+  private static final int MAX_KEY_LENGTH = 300;
 
   private final Map<String, Object> values = new LinkedHashMap<>();
 
@@ -58,6 +59,9 @@ final class Yaml {
 
   /** Adds a parsed value under a key, or a mapping's entries under the empty key. */
   void add(String key, @Nullable Object value) {
+    if (key.length() > MAX_KEY_LENGTH) {
+      throw new SettingsException("the settings are nested too deeply; does an alias refer to itself?");
+    }
     if (value instanceof Map<?, ?> map) {
       map.forEach((name, entry) -> add(key.isEmpty() ? "" + name : key + "." + name, entry));
     } else if (value == null || UNSET.contains(value)) {
@@ -81,7 +85,12 @@ final class Yaml {
     try {
       // The schema takes an empty value for null, but has no way to make one.
       Map<Tag, ConstructNode> empty = Map.of(Tag.NULL, node -> "");
-      return loader.apply(new Load(LoadSettings.builder().setSchema(new FailsafeSchema()).setTagConstructors(empty).build()));
+      return loader.apply(
+          new Load(
+              LoadSettings.builder()
+                  .setSchema(new FailsafeSchema())
+                  .setTagConstructors(empty)
+                  .build()));
     } catch (MarkedYamlEngineException e) {
       // Not the exception's own message: that quotes the line, which may hold a secret.
       String line = e.getProblemMark().map(mark -> ", line " + (mark.getLine() + 1)).orElse("");

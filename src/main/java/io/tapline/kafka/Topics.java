@@ -1,25 +1,23 @@
 package io.tapline.kafka;
 
-import java.time.Duration;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.tapline.config.KafkaSettings;
 import io.tapline.config.Settings;
 import io.tapline.config.TaplineException;
+import java.time.Duration;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -70,7 +68,9 @@ public final class Topics {
 
   /** The partitions of existing topics. */
   public static Set<TopicPartition> partitions(Admin admin, Collection<String> topics) {
-    return await(admin.describeTopics(topics).allTopicNames()).values().stream().flatMap(Topics::partitionsOf).collect(toSet());
+    return await(admin.describeTopics(topics).allTopicNames()).values().stream()
+        .flatMap(Topics::partitionsOf)
+        .collect(toSet());
   }
 
   /** A topic with the broker's default partitions and replication. */
@@ -105,13 +105,20 @@ public final class Topics {
    * is out of sequence for good. So this waits until every leader answers.
    */
   private static TopicDescription describeWhenLed(Admin admin, String name) {
-    TopicDescription topic = await(admin.describeTopics(List.of(name)).allTopicNames()).values().iterator().next();
-    await(admin.listOffsets(partitionsOf(topic).collect(toMap(partition -> partition, partition -> OffsetSpec.latest()))).all());
+    TopicDescription topic =
+        await(admin.describeTopics(List.of(name)).allTopicNames()).values().iterator().next();
+    await(
+        admin
+            .listOffsets(
+                partitionsOf(topic)
+                    .collect(toMap(partition -> partition, partition -> OffsetSpec.latest())))
+            .all());
     return topic;
   }
 
   private static Stream<TopicPartition> partitionsOf(TopicDescription topic) {
-    return topic.partitions().stream().map(info -> new TopicPartition(topic.name(), info.partition()));
+    return topic.partitions().stream()
+        .map(info -> new TopicPartition(topic.name(), info.partition()));
   }
 
   /** The broker's answer, or Kafka's own exception. */

@@ -29,7 +29,8 @@ class ChannelTest {
         LongStream.of(4_000_000, 4_000_000, 700_000, 700_001, year, 700_002, Timed.NO_TIME, 700_003)
             .mapToObj(time -> result(channel, Sample.of("a", time, 1)).event())
             .toList();
-    assertThat(IntStream.range(0, events.size()).filter(i -> events.get(i) == Event.LATE)).containsExactly(2, 5);
+    assertThat(IntStream.range(0, events.size()).filter(i -> events.get(i) == Event.LATE))
+        .containsExactly(2, 5);
   }
 
   @ParameterizedTest
@@ -37,8 +38,10 @@ class ChannelTest {
   void anUnusableNumberIsRejectedAndChangesNothing(double number) {
     Channel channel = trained(GD);
     byte[] before = channel.save();
-    assertThat(((Reject) channel.process(Sample.of("a", 0, number))).reason()).isEqualTo(Reject.Reason.BAD_VALUE);
-    assertThat(((Reject) channel.process(sample().withReference(number))).reason()).isEqualTo(Reject.Reason.BAD_X);
+    assertThat(((Reject) channel.process(Sample.of("a", 0, number))).reason())
+        .isEqualTo(Reject.Reason.BAD_VALUE);
+    assertThat(((Reject) channel.process(sample().withReference(number))).reason())
+        .isEqualTo(Reject.Reason.BAD_X);
     assertThat(channel.save()).isEqualTo(before);
   }
 
@@ -50,7 +53,8 @@ class ChannelTest {
       assertThat(result(channel, sample().withRegressors(1, 2, 3)).event()).isEqualTo(Event.NONE);
       for (int i = 1; i < Channel.SHAPE_PATIENCE; i++) {
         channel = Channel.restore(channel.save(), Model.DEFAULT);
-        assertThat(((Reject) channel.process(sample().withRegressors(1, 2))).message()).contains("length 2", "length 3");
+        assertThat(((Reject) channel.process(sample().withRegressors(1, 2))).message())
+            .contains("length 2", "length 3");
       }
     }
     Result restarted = result(channel, sample().withRegressors(1, 2));
@@ -73,7 +77,8 @@ class ChannelTest {
 
     channel.control(Action.RESET);
     Result first = result(Channel.restore(channel.save(), model(GD)), sample());
-    assertThat(List.of(first.event(), first.n(), first.prediction())).containsExactly(Event.RESET, 303L, 0.0);
+    assertThat(List.of(first.event(), first.n(), first.prediction()))
+        .containsExactly(Event.RESET, 303L, 0.0);
   }
 
   @ParameterizedTest
@@ -107,15 +112,33 @@ class ChannelTest {
     Channel singly = new Channel(Model.DEFAULT);
     List<Result> results =
         IntStream.range(0, values.length)
-            .mapToObj(i -> result(singly, Sample.of("a", 0, values[i]).withRegressors(x[2 * i], x[2 * i + 1])))
+            .mapToObj(
+                i ->
+                    result(
+                        singly,
+                        Sample.of("a", 0, values[i]).withRegressors(x[2 * i], x[2 * i + 1])))
             .toList();
 
     BlockResult block =
-        (BlockResult) new Channel(Model.DEFAULT).process(new Block("a", 0, 1000, values, Shape.regressors(2), x, Block.Encoding.JSON, Origin.NONE));
+        (BlockResult)
+            new Channel(Model.DEFAULT)
+                .process(
+                    new Block(
+                        "a",
+                        0,
+                        1000,
+                        values,
+                        Shape.regressors(2),
+                        x,
+                        Block.Encoding.JSON,
+                        Origin.NONE));
 
-    assertThat(block.residuals()).isEqualTo(results.stream().mapToDouble(Result::residual).toArray());
+    assertThat(block.residuals())
+        .isEqualTo(results.stream().mapToDouble(Result::residual).toArray());
     assertThat(block.mse()).isEqualTo(results.get(1999).mse());
-    assertThat(block.alarms()).contains(1500).isEqualTo(IntStream.range(0, 2000).filter(i -> results.get(i).alarm()).toArray());
+    assertThat(block.alarms())
+        .contains(1500)
+        .isEqualTo(IntStream.range(0, 2000).filter(i -> results.get(i).alarm()).toArray());
     BlockResult second = block.halves().get(1);
     assertThat(second.alarms()).contains(500);
     assertThat(List.of(second.n(), second.block().time())).containsExactly(1001L, 1000L);
@@ -126,7 +149,8 @@ class ChannelTest {
   void countsPastTwoToTheThirtyFirst() {
     Channel channel = trained("");
     channel.count = Integer.MAX_VALUE;
-    assertThat(result(Channel.restore(channel.save(), Model.DEFAULT), sample()).n()).isEqualTo(1L << 31);
+    assertThat(result(Channel.restore(channel.save(), Model.DEFAULT), sample()).n())
+        .isEqualTo(1L << 31);
   }
 
   @Test
@@ -138,7 +162,8 @@ class ChannelTest {
   void stateOfANewerFormatIsRefused() {
     byte[] state = trained(GD).save();
     state[0]++;
-    assertThatThrownBy(() -> Channel.restore(state, Model.DEFAULT)).hasMessageContainingAll("format version 2", "newer release");
+    assertThatThrownBy(() -> Channel.restore(state, Model.DEFAULT))
+        .hasMessageContainingAll("format version 2", "newer release");
   }
 
   private Channel trained(String settings) {

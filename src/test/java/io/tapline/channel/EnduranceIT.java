@@ -18,7 +18,12 @@ class EnduranceIT {
   private static final double NOISE = 0.01;
 
   @ParameterizedTest
-  @ValueSource(strings = {"{rule: auto}", "{rule: eg, eta: 0.001, u: 4}", "{rule: two-step-eg, eta: 0.001, u: 4}"})
+  @ValueSource(
+      strings = {
+        "{rule: auto}",
+        "{rule: eg, eta: 0.001, u: 4}",
+        "{rule: two-step-eg, eta: 0.001, u: 4}"
+      })
   void staysAccurateOverAHundredMillionSamples(String model) {
     Channel channel = new Channel(Models.parse(model).forChannel(""));
     SplittableRandom random = new SplittableRandom(1);
@@ -32,7 +37,8 @@ class EnduranceIT {
 
   @Test
   void countsPastTwoToTheThirtyFirst() {
-    Channel channel = new Channel(Models.parse("{rule: gd, taps: 4, eta: 0.01, decay: 1e9}").forChannel(""));
+    Channel channel =
+        new Channel(Models.parse("{rule: gd, taps: 4, eta: 0.01, decay: 1e9}").forChannel(""));
     Block block = echo(new SplittableRandom(1));
     long done = 0;
     for (; done <= 1L << 31; done += BLOCK) {

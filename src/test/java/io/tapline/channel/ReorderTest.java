@@ -22,9 +22,18 @@ class ReorderTest {
   @ValueSource(ints = {1, 2, 3, 4, 5})
   void ordersEachChannelByItsOwnClockAcrossRestores(int seed) {
     Random random = new Random(seed);
-    List<Sample> samples = IntStream.range(0, 5000).mapToObj(i -> Sample.of("" + i % 7, i + (i % 7) * 1_000_000_000L, i + random.nextDouble() * (WINDOW - 10))).toList();
+    List<Sample> samples =
+        IntStream.range(0, 5000)
+            .mapToObj(
+                i ->
+                    Sample.of(
+                        "" + i % 7,
+                        i + (i % 7) * 1_000_000_000L,
+                        i + random.nextDouble() * (WINDOW - 10)))
+            .toList();
     long readAt = 0;
-    for (Sample sample : samples.stream().sorted(Comparator.comparingDouble(Sample::value)).toList()) {
+    for (Sample sample :
+        samples.stream().sorted(Comparator.comparingDouble(Sample::value)).toList()) {
       reorder.accept(new Unordered(sample, readAt++));
       assertThat(reorder.size()).isLessThanOrEqualTo(2 * WINDOW);
       if (random.nextInt(200) == 0) {
@@ -36,7 +45,9 @@ class ReorderTest {
     reorder.releaseAll();
 
     released.sort(Comparator.comparing(Timed::channel));
-    assertThat(released).hasSameSizeAs(samples).isSortedAccordingTo(Comparator.comparingLong(Timed::time));
+    assertThat(released)
+        .hasSameSizeAs(samples)
+        .isSortedAccordingTo(Comparator.comparingLong(Timed::time));
   }
 
   @Test
@@ -73,9 +84,11 @@ class ReorderTest {
   @Test
   void equalTimesKeepTheirOrderAndAControlFollowsWhatCameBeforeIt() {
     Control freeze = new Control("a", Timed.NO_TIME, Control.Action.FREEZE, Origin.NONE);
-    List<Timed> inputs = new ArrayList<>(IntStream.range(0, 10).mapToObj(i -> Sample.of("a", 1000, i)).toList());
+    List<Timed> inputs =
+        new ArrayList<>(IntStream.range(0, 10).mapToObj(i -> Sample.of("a", 1000, i)).toList());
     inputs.add(5, freeze);
-    inputs.forEach(input -> reorder.accept(input instanceof Control ? input : new Unordered(input, 0)));
+    inputs.forEach(
+        input -> reorder.accept(input instanceof Control ? input : new Unordered(input, 0)));
     Sample keyed = Sample.of("b", 0, 0);
     reorder.accept(keyed);
     assertThat(released).containsExactly(keyed);

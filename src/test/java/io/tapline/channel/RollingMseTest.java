@@ -21,7 +21,8 @@ class RollingMseTest {
       double residual = random.nextGaussian() * Math.pow(10, random.nextInt(40) - 20);
       squares[i] = residual * residual;
       mse.add(residual);
-      double expected = Arrays.stream(squares, Math.max(0, i + 1 - window), i + 1).average().orElseThrow();
+      double expected =
+          Arrays.stream(squares, Math.max(0, i + 1 - window), i + 1).average().orElseThrow();
       assertThat(mse.mean()).isCloseTo(expected, withinPercentage(1e-11));
     }
   }

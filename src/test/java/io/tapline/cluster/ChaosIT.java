@@ -31,20 +31,27 @@ class ChaosIT extends ClusterFixture {
       if (beforeCommit) {
         broker.gate().shut();
       }
-      kafka.send(Stream.generate(records::next).limit(SAMPLES_PER_KILL).map(json -> Kafka.keyed("samples", json)));
+      kafka.send(
+          Stream.generate(records::next)
+              .limit(SAMPLES_PER_KILL)
+              .map(json -> Kafka.keyed("samples", json)));
       Child.until("results", () -> kafka.size("residuals") > before + 100);
       if (beforeCommit) {
         broker.gate().awaitCommit();
       } else {
         Thread.sleep(random.nextInt(1000));
       }
-      System.out.printf("kill %d: %s%s%n", kill, killOne(random), beforeCommit ? ", between checkpoint and commit" : "");
+      System.out.printf(
+          "kill %d: %s%s%n",
+          kill, killOne(random), beforeCommit ? ", between checkpoint and commit" : "");
       broker.gate().open();
     }
 
     kafka.awaitResults("residuals", total);
     cluster.stop(job);
-    kafka.results("residuals").assertSameAs(Results.ofReplay(folder, Readings.stream(CHANNELS, total)));
+    kafka
+        .results("residuals")
+        .assertSameAs(Results.ofReplay(folder, Readings.stream(CHANNELS, total)));
   }
 
   private String killOne(Random random) {

@@ -69,9 +69,12 @@ class ClusterIT extends ClusterFixture {
     cluster.stop(job);
 
     String forgetful = submit("-p", "2");
-    Child.until("its failure", () -> cluster.job(forgetful, "").path("state").asText().equals("FAILED"));
-    assertThat(cluster.job(forgetful, "/exceptions").toString()).contains("there is no state to resume from");
-    assertThat(cluster.flinkRun(List.of(), List.of("model.tap=3")).exits(1).err()).contains("did you mean model.taps");
+    Child.until(
+        "its failure", () -> cluster.job(forgetful, "").path("state").asText().equals("FAILED"));
+    assertThat(cluster.job(forgetful, "/exceptions").toString())
+        .contains("there is no state to resume from");
+    assertThat(cluster.flinkRun(List.of(), List.of("model.tap=3")).exits(1).err())
+        .contains("did you mean model.taps");
     assertSameAsReplay();
   }
 
@@ -94,6 +97,8 @@ class ClusterIT extends ClusterFixture {
   }
 
   private void assertSameAsReplay() {
-    kafka.awaitResults("residuals", sent).assertSameAs(Results.ofReplay(folder, RECORDS.stream().limit(sent)));
+    kafka
+        .awaitResults("residuals", sent)
+        .assertSameAs(Results.ofReplay(folder, RECORDS.stream().limit(sent)));
   }
 }

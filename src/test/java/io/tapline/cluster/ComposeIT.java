@@ -11,10 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -36,14 +33,20 @@ class ComposeIT extends JobFixture {
   void resumesAfterAJobManagerRestartAndExportsWhatTheAlertsRead() throws IOException {
     Path home = install();
     kafka.send(input, RECORDS.subList(0, 2000));
-    List<String> start = List.of(home.resolve("bin/taskmanager.sh").toString(), "start-foreground", "-Dmetrics.reporter.prometheus.port=" + taskManagerMetrics);
+    List<String> start =
+        List.of(
+            home.resolve("bin/taskmanager.sh").toString(),
+            "start-foreground",
+            "-Dmetrics.reporter.prometheus.port=" + taskManagerMetrics);
     try (Child taskManager = new Child(folder, environment(home), start)) {
       try (Child jobManager = jobManager(home)) {
         kafka.awaitResults(output, 2000);
         // The health checks.
         assertThat(Http.text(restPort, "/jobs/overview")).contains("\"state\":\"RUNNING\"");
-        assertThat(Http.text(taskManagerMetrics, "")).contains("tapline_samples", "reason=\"input-lost\"");
-        assertThat(Http.text(taskManagerMetrics, "") + Http.text(jobManagerMetrics, "")).contains(metricsInAlerts());
+        assertThat(Http.text(taskManagerMetrics, ""))
+            .contains("tapline_samples", "reason=\"input-lost\"");
+        assertThat(Http.text(taskManagerMetrics, "") + Http.text(jobManagerMetrics, ""))
+            .contains(metricsInAlerts());
         taskManager.prints("Vector API kernel");
       }
       kafka.send(input, RECORDS.subList(2000, 4000));
@@ -55,27 +58,44 @@ class ComposeIT extends JobFixture {
 
   private Child jobManager(Path home) throws IOException {
     List<String> command = new ArrayList<>();
-    Deployment.compose().at("/services/jobmanager/command").forEach(word -> command.add(localize(word.asText())));
+    Deployment.compose()
+        .at("/services/jobmanager/command")
+        .forEach(word -> command.add(localize(word.asText())));
     assignments().forEach(assignment -> command.addAll(List.of("--set", assignment)));
     return new Child(folder, environment(home), command);
   }
 
   private String localize(String text) {
-    return text.replace("/state", folder + "/state").replaceFirst("^/(opt|etc)/tapline", Path.of("deploy").toAbsolutePath().toString());
+    return text.replace("/state", folder + "/state")
+        .replaceFirst("^/(opt|etc)/tapline", Path.of("deploy").toAbsolutePath().toString());
   }
 
   private static Map<String, String> environment(Path home) {
-    return Map.of("FLINK_HOME", home.toString(), "FLINK_ENV_JAVA_OPTS_TM", "--add-modules=jdk.incubator.vector");
+    return Map.of(
+        "FLINK_HOME",
+        home.toString(),
+        "FLINK_ENV_JAVA_OPTS_TM",
+        "--add-modules=jdk.incubator.vector");
   }
 
   /** Does what the Dockerfile and the image's entry point do. */
   private Path install() throws IOException {
     Path home = folder.resolve("flink");
-    new Child(folder, Map.of(), List.of("cp", "-RL", System.getenv("FLINK_HOME"), home.toString())).exits(0);
-    Files.copy(Child.RELEASE.resolve("tapline-job.jar"), Files.createDirectory(home.resolve("usrlib")).resolve("tapline-job.jar"));
+    new Child(folder, Map.of(), List.of("cp", "-RL", System.getenv("FLINK_HOME"), home.toString()))
+        .exits(0);
+    Files.copy(
+        Child.RELEASE.resolve("tapline-job.jar"),
+        Files.createDirectory(home.resolve("usrlib")).resolve("tapline-job.jar"));
     Files.createDirectory(folder.resolve("state"));
-    List<String> configure = new ArrayList<>(List.of(home + "/bin/config-parser-utils.sh", home + "/conf", home + "/bin", home + "/lib"));
-    Deployment.composeOptions().forEach((key, value) -> configure.add("-D" + key + "=" + localize(value)));
+    List<String> configure =
+        new ArrayList<>(
+            List.of(
+                home + "/bin/config-parser-utils.sh",
+                home + "/conf",
+                home + "/bin",
+                home + "/lib"));
+    Deployment.composeOptions()
+        .forEach((key, value) -> configure.add("-D" + key + "=" + localize(value)));
     configure.addAll(
         List.of(
             "-Djobmanager.rpc.address=localhost",
@@ -88,6 +108,10 @@ class ComposeIT extends JobFixture {
   }
 
   private static List<String> metricsInAlerts() throws IOException {
-    return Pattern.compile("flink_\\w+").matcher(Files.readString(Path.of("deploy/alerts.yml"))).results().map(name -> "\n" + name.group() + "{").toList();
+    return Pattern.compile("flink_\\w+")
+        .matcher(Files.readString(Path.of("deploy/alerts.yml")))
+        .results()
+        .map(name -> "\n" + name.group() + "{")
+        .toList();
   }
 }

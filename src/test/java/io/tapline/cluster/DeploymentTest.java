@@ -33,10 +33,13 @@ class DeploymentTest {
   @Test
   void everyFlinkOptionIsOneOfFlinksOwnWithAValidValue() throws Exception {
     Map<String, String> kubernetes = new HashMap<>();
-    Deployment.kubernetes("FlinkDeployment").at("/spec/flinkConfiguration").forEachEntry((key, value) -> kubernetes.put(key, value.textValue()));
+    Deployment.kubernetes("FlinkDeployment")
+        .at("/spec/flinkConfiguration")
+        .forEachEntry((key, value) -> kubernetes.put(key, value.textValue()));
     Map<String, ConfigOption<?>> known = flinkOptions();
     for (Map<String, String> options : List.of(Deployment.composeOptions(), kubernetes)) {
-      assertThat(options.remove(REPORTER + MetricOptions.REPORTER_FACTORY_CLASS.key())).isEqualTo(PrometheusReporterFactory.class.getName());
+      assertThat(options.remove(REPORTER + MetricOptions.REPORTER_FACTORY_CLASS.key()))
+          .isEqualTo(PrometheusReporterFactory.class.getName());
       assertThat(options.remove(REPORTER + "port")).isEqualTo("9249");
       assertThat(known.keySet()).containsAll(options.keySet());
       Configuration parsed = Configuration.fromMap(options);
@@ -46,13 +49,20 @@ class DeploymentTest {
 
   @Test
   void theSettingsLoadAndTheJobIsWhereTheImagePutsIt(@TempDir Path folder) throws IOException {
-    Path configMap = Files.writeString(folder.resolve("tapline.yaml"), Deployment.kubernetes("ConfigMap").at("/data/tapline.yaml").asText());
+    Path configMap =
+        Files.writeString(
+            folder.resolve("tapline.yaml"),
+            Deployment.kubernetes("ConfigMap").at("/data/tapline.yaml").asText());
     assertThat(Settings.load(configMap, List.of()).kafka().servers()).isEqualTo("kafka:9092");
-    assertThat(Deployment.compose().at("/services/kafka/environment/KAFKA_ADVERTISED_LISTENERS").asText())
+    assertThat(
+            Deployment.compose()
+                .at("/services/kafka/environment/KAFKA_ADVERTISED_LISTENERS")
+                .asText())
         .contains(Settings.load(Path.of("deploy/tapline.yaml"), List.of()).kafka().servers());
     JsonNode job = Deployment.kubernetes("FlinkDeployment").at("/spec/job");
     assertThat(job.get("entryClass").asText()).isEqualTo(TaplineJob.class.getName());
-    assertThat(Files.readString(Path.of("deploy/Dockerfile"))).contains(job.get("jarURI").asText().replace("local://", ""));
+    assertThat(Files.readString(Path.of("deploy/Dockerfile")))
+        .contains(job.get("jarURI").asText().replace("local://", ""));
   }
 
   @Test
@@ -65,9 +75,17 @@ class DeploymentTest {
   private static Map<String, ConfigOption<?>> flinkOptions() throws IllegalAccessException {
     Map<String, ConfigOption<?>> options = new HashMap<>();
     for (Class<?> holder :
-        List.of(CheckpointingOptions.class, CoreOptions.class, HeartbeatManagerOptions.class, HighAvailabilityOptions.class, JobManagerOptions.class, StateBackendOptions.class, TaskManagerOptions.class)) {
+        List.of(
+            CheckpointingOptions.class,
+            CoreOptions.class,
+            HeartbeatManagerOptions.class,
+            HighAvailabilityOptions.class,
+            JobManagerOptions.class,
+            StateBackendOptions.class,
+            TaskManagerOptions.class)) {
       for (Field field : holder.getFields()) {
-        if (!field.isAnnotationPresent(Deprecated.class) && field.get(null) instanceof ConfigOption<?> option) {
+        if (!field.isAnnotationPresent(Deprecated.class)
+            && field.get(null) instanceof ConfigOption<?> option) {
           options.put(option.key(), option);
         }
       }

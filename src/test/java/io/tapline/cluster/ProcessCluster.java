@@ -16,11 +16,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A Flink session cluster of separate JVMs, with ZooKeeper for high availability. Its class path has
- * Flink alone, so all else must come from the job jar.
+ * A Flink session cluster of separate JVMs, with ZooKeeper for high availability. Its class path
+ * has Flink alone, so all else must come from the job jar.
  */
 final class ProcessCluster implements AutoCloseable {
-  private static final Pattern NOT_FLINK = Pattern.compile(".*(tapline|kafka|fastdouble|fastcsv|zstd|picocli).*|jackson.*");
+  private static final Pattern NOT_FLINK =
+      Pattern.compile(".*(tapline|kafka|fastdouble|fastcsv|zstd|picocli).*|jackson.*");
 
   private final Path folder;
   private final String classPath;
@@ -33,25 +34,37 @@ final class ProcessCluster implements AutoCloseable {
     this.folder = folder;
     try (Stream<Path> jars = Files.list(Child.RELEASE.resolve("lib"))) {
       classPath =
-          jars.filter(jar -> jar.toString().endsWith(".jar") && !NOT_FLINK.matcher(jar.getFileName().toString()).matches())
+          jars.filter(
+                  jar ->
+                      jar.toString().endsWith(".jar")
+                          && !NOT_FLINK.matcher(jar.getFileName().toString()).matches())
               .map(Path::toString)
               .collect(joining(File.pathSeparator));
     }
     int zooKeeperPort = Child.freePort();
-    Files.writeString(folder.resolve("zoo.cfg"), "dataDir=zookeeper\ntickTime=500\nclientPortAddress=127.0.0.1\nadmin.enableServer=false\nclientPort=" + zooKeeperPort);
+    Files.writeString(
+        folder.resolve("zoo.cfg"),
+        "dataDir=zookeeper\ntickTime=500\nclientPortAddress=127.0.0.1\nadmin.enableServer=false\nclientPort="
+            + zooKeeperPort);
     Files.writeString(folder.resolve("config.yaml"), configuration(zooKeeperPort));
     Files.writeString(
         folder.resolve("log4j2.properties"),
         "rootLogger = info, err\nappender.0.type = Console\nappender.0.name = err\nappender.0.target = SYSTEM_ERR\nappender.0.layout.type = PatternLayout\nappender.0.layout.pattern = %d %p %c{1} %m%n");
-    zooKeeper = java("org.apache.flink.shaded.zookeeper3.org.apache.zookeeper.server.ZooKeeperServerMain", "zoo.cfg");
+    zooKeeper =
+        java(
+            "org.apache.flink.shaded.zookeeper3.org.apache.zookeeper.server.ZooKeeperServerMain",
+            "zoo.cfg");
     jobManager = startJobManager();
     taskManagers.addAll(List.of(startTaskManager(), startTaskManager()));
-    Child.until("two TaskManagers", () -> Http.json(restPort, "/overview").path("taskmanagers").asInt() == 2);
+    Child.until(
+        "two TaskManagers",
+        () -> Http.json(restPort, "/overview").path("taskmanagers").asInt() == 2);
   }
 
   /** Runs {@code flink run} and returns the job's id. */
   String submit(List<String> flinkOptions, List<String> settings) {
-    Matcher id = Pattern.compile("JobID (\\w+)").matcher(flinkRun(flinkOptions, settings).exits(0).out());
+    Matcher id =
+        Pattern.compile("JobID (\\w+)").matcher(flinkRun(flinkOptions, settings).exits(0).out());
     if (!id.find()) {
       throw new AssertionError("flink run printed no job id");
     }
@@ -82,7 +95,11 @@ final class ProcessCluster implements AutoCloseable {
         "every task to run",
         () -> {
           JsonNode vertices = job(id, "").path("vertices");
-          return !vertices.isEmpty() && vertices.valueStream().allMatch(vertex -> vertex.at("/tasks/RUNNING").equals(vertex.get("parallelism")));
+          return !vertices.isEmpty()
+              && vertices
+                  .valueStream()
+                  .allMatch(
+                      vertex -> vertex.at("/tasks/RUNNING").equals(vertex.get("parallelism")));
         });
   }
 
@@ -105,7 +122,10 @@ final class ProcessCluster implements AutoCloseable {
   }
 
   private Child startJobManager() {
-    return java("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint", "--configDir", ".");
+    return java(
+        "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint",
+        "--configDir",
+        ".");
   }
 
   private Child startTaskManager() {
@@ -117,11 +137,19 @@ final class ProcessCluster implements AutoCloseable {
   }
 
   private Child java(String mainClass, String... arguments) {
-    List<String> command = new ArrayList<>(List.of(Child.JAVA, "@" + Child.RELEASE.resolve("lib/jvm.options"), "-Xmx768m"));
+    List<String> command =
+        new ArrayList<>(
+            List.of(Child.JAVA, "@" + Child.RELEASE.resolve("lib/jvm.options"), "-Xmx768m"));
     if (!mainClass.endsWith("TaskManagerRunner")) {
       command.add("-XX:TieredStopAtLevel=1");
     }
-    command.addAll(List.of("-Djava.io.tmpdir=" + folder, "-Dlog4j2.configurationFile=log4j2.properties", "-cp", classPath, mainClass));
+    command.addAll(
+        List.of(
+            "-Djava.io.tmpdir=" + folder,
+            "-Dlog4j2.configurationFile=log4j2.properties",
+            "-cp",
+            classPath,
+            mainClass));
     command.addAll(List.of(arguments));
     return new Child(folder, Map.of("FLINK_CONF_DIR", folder.toString()), command);
   }

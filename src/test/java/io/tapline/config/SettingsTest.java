@@ -36,18 +36,25 @@ class SettingsTest {
                 "model.taps=32")
             .models();
 
-    assertThat(models.forChannel("echo-1")).isEqualTo(new Model(FilterSpec.fixedStep(Rule.EG, 32, 0.001, 4), 50, 1));
+    assertThat(models.forChannel("echo-1"))
+        .isEqualTo(new Model(FilterSpec.fixedStep(Rule.EG, 32, 0.001, 4), 50, 1));
     assertThat(models.forChannel("pump-1").filter()).isEqualTo(FilterSpec.of(Rule.AUTO, 32));
     assertThat(models.forChannel("tuned").filter()).isEqualTo(FilterSpec.of(Rule.GD, 32));
-    assertThat(models.forChannel("pump-12").filter()).isEqualTo(FilterSpec.fixedStep(Rule.GD, 32, 0.001, 0));
+    assertThat(models.forChannel("pump-12").filter())
+        .isEqualTo(FilterSpec.fixedStep(Rule.GD, 32, 0.001, 0));
   }
 
   @Test
   void secretsComeFromTheEnvironmentAsTheyAreAndAreNotShown() throws IOException {
-    Settings settings = load("kafka:\n  properties:\n    ssl.key.password: ${SECRET}\n    ssl: {keystore.password: 007}\nflink:\n  s3.secret-key: ${SECRET}");
-    assertThat(settings.kafka().properties()).isEqualTo(Map.of("ssl.key.password", "a: $1 #b", "ssl.keystore.password", "007"));
+    Settings settings =
+        load(
+            "kafka:\n  properties:\n    ssl.key.password: ${SECRET}\n    ssl: {keystore.password: 007}\nflink:\n  s3.secret-key: ${SECRET}");
+    assertThat(settings.kafka().properties())
+        .isEqualTo(Map.of("ssl.key.password", "a: $1 #b", "ssl.keystore.password", "007"));
     assertThat(settings.toString()).doesNotContain("#b", "007");
-    assertThatThrownBy(() -> load("kafka:\n  properties: {password: \"hunter2")).hasMessageContaining("line 2").hasMessageNotContaining("hunter2");
+    assertThatThrownBy(() -> load("kafka:\n  properties: {password: \"hunter2"))
+        .hasMessageContaining("line 2")
+        .hasMessageNotContaining("hunter2");
   }
 
   @ParameterizedTest
@@ -61,7 +68,7 @@ class SettingsTest {
         "model=gd                           | model must be a mapping",
         "model.rule=twostep                 | model.rule cannot be twostep; did you mean two-step?",
         "model.taps=!!int 3                 | --set model.taps, line 1 is not valid YAML",
-        "model=&a {b: *a}                   | --set model is not valid YAML",
+        "model=&a {b: *a}                   | does an alias refer to itself",
         "model.taps=0                       | model.taps must be a whole number from 1",
         "model.taps=1.5                     | model.taps must be a whole number",
         "model.eta=0.1                      | model.eta does not apply to auto",
@@ -85,21 +92,34 @@ class SettingsTest {
         "model.taps                         | --set takes key=value",
       })
   void aMistakeNamesItsKey(String assignment, String message) {
-    assertThatThrownBy(() -> load("", assignment)).isInstanceOf(SettingsException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> load("", assignment))
+        .isInstanceOf(SettingsException.class)
+        .hasMessageContaining(message);
   }
 
   @Test
   void aKeyWrittenTwiceIsRefused() {
-    assertThatThrownBy(() -> load("model: {taps: 1}\nmodel: {taps: 2}")).hasMessageContaining("duplicate key model");
+    assertThatThrownBy(() -> load("model: {taps: 1}\nmodel: {taps: 2}"))
+        .hasMessageContaining("duplicate key model");
   }
 
   @ParameterizedTest
-  @CsvSource({"a*c, abbc, true", "a*c, abcd, false", "*, '', true", "a?c, a🎛c, true", "a.c, abc, false", "*a*a*b, aaaaaaaa, false"})
+  @CsvSource({
+    "a*c, abbc, true",
+    "a*c, abcd, false",
+    "*, '', true",
+    "a?c, a🎛c, true",
+    "a.c, abc, false",
+    "*a*a*b, aaaaaaaa, false"
+  })
   void wildcardsAreTheOnlySpecialCharacters(String pattern, String name, boolean matches) {
     assertThat(new Glob(pattern).matches(name)).isEqualTo(matches);
   }
 
   private Settings load(String yaml, String... assignments) throws IOException {
-    return Settings.load(Files.writeString(folder.resolve("settings.yaml"), yaml), List.of(assignments), Map.of("SECRET", "a: $1 #b"));
+    return Settings.load(
+        Files.writeString(folder.resolve("settings.yaml"), yaml),
+        List.of(assignments),
+        Map.of("SECRET", "a: $1 #b"));
   }
 }

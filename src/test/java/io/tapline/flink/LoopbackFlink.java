@@ -9,7 +9,10 @@ public final class LoopbackFlink {
 
   public static Configuration with(Map<String, String> more) {
     Configuration options = Configuration.fromMap(more);
-    for (String key : new String[] {"rest.bind-address", "jobmanager.bind-host", "taskmanager.bind-host", "taskmanager.host"}) {
+    for (String key :
+        new String[] {
+          "rest.bind-address", "jobmanager.bind-host", "taskmanager.bind-host", "taskmanager.host"
+        }) {
       options.setString(key, "127.0.0.1");
     }
     return options;

@@ -25,7 +25,16 @@ class MessageSerializerTest {
   @Test
   void everyKindOfMessageComesBackAsItWas() throws IOException {
     Origin origin = new Origin("samples", 3, 1L << 40);
-    Block block = new Block("b", 5, 8000, new double[] {1, 2}, Shape.REFERENCE, new double[] {3, 4}, Block.Encoding.FLOAT32, origin);
+    Block block =
+        new Block(
+            "b",
+            5,
+            8000,
+            new double[] {1, 2},
+            Shape.REFERENCE,
+            new double[] {3, 4},
+            Block.Encoding.FLOAT32,
+            origin);
     List<Object> messages =
         List.of(
             Sample.of("\"🎛\n" + "x".repeat(70_000), Timed.NO_TIME, -0.5),
@@ -43,7 +52,10 @@ class MessageSerializerTest {
 
     DataInputDeserializer in = new DataInputDeserializer(out.getCopyOfBuffer());
     for (Object message : messages) {
-      assertThat(serializer.deserialize(in)).usingRecursiveComparison().withStrictTypeChecking().isEqualTo(message);
+      assertThat(serializer.deserialize(in))
+          .usingRecursiveComparison()
+          .withStrictTypeChecking()
+          .isEqualTo(message);
     }
     assertThat(in.available()).isZero();
   }
@@ -51,10 +63,14 @@ class MessageSerializerTest {
   @Test
   void aSnapshotOfANewerFormatIsRefused() throws IOException {
     DataOutputSerializer out = new DataOutputSerializer(64);
-    TypeSerializerSnapshot.writeVersionedSnapshot(out, new ChannelStateSerializer().snapshotConfiguration());
+    TypeSerializerSnapshot.writeVersionedSnapshot(
+        out, new ChannelStateSerializer().snapshotConfiguration());
     byte[] bytes = out.getCopyOfBuffer();
     bytes[bytes.length - 1]++;
-    assertThatThrownBy(() -> TypeSerializerSnapshot.readVersionedSnapshot(new DataInputDeserializer(bytes), getClass().getClassLoader()))
+    assertThatThrownBy(
+            () ->
+                TypeSerializerSnapshot.readVersionedSnapshot(
+                    new DataInputDeserializer(bytes), getClass().getClassLoader()))
         .hasMessageContaining("format version 2");
   }
 }

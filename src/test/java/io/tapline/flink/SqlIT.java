@@ -1,12 +1,9 @@
 package io.tapline.flink;
 
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.tapline.testing.Child;
 import io.tapline.testing.JobFixture;
 import io.tapline.testing.Readings;
 import java.io.IOException;
@@ -16,8 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.table.api.TableEnvironment;
@@ -34,15 +30,20 @@ class SqlIT extends JobFixture {
     kafka.send(input, records.subList(0, 1500));
     JobClient first = insert(Map.of());
     kafka.awaitResults(output, 1500);
-    String savepoint = first.stopWithSavepoint(false, folder.toUri().toString(), SavepointFormatType.CANONICAL).get();
+    String savepoint =
+        first
+            .stopWithSavepoint(false, folder.toUri().toString(), SavepointFormatType.CANONICAL)
+            .get();
 
     kafka.send(input, records.subList(1500, 3000));
-    JobClient second = insert(Map.of("execution.state-recovery.path", savepoint, "state.backend.type", "rocksdb"));
+    JobClient second =
+        insert(Map.of("execution.state-recovery.path", savepoint, "state.backend.type", "rocksdb"));
     kafka.awaitResults(output, 3000);
     second.cancel().get();
 
     Path file = Files.write(folder.resolve("samples.jsonl"), records);
-    List<String> replayed = tapline("replay", file.toString(), "model=" + MODEL).exits(0).out().lines().toList();
+    List<String> replayed =
+        tapline("replay", file.toString(), "model=" + MODEL).exits(0).out().lines().toList();
     assertThat(numbers(kafka.read(output))).hasSize(3000).isEqualTo(numbers(replayed));
   }
 
@@ -52,7 +53,7 @@ class SqlIT extends JobFixture {
     tables.executeSql(
         """
         CREATE VIEW readings AS SELECT site, id, TO_TIMESTAMP_LTZ(t, 3) AS ts, ARRAY[a, 1] AS x, v AS `value`
-        FROM (VALUES ('north', 7, 1000, 2, 4.0), ('north', 7, 2000, 1, NULL), ('north', 7, 3000, 3, 6.0)) AS v(site, id, t, a, v)
+        FROM (VALUES ('north', 7, 1000, 2, 4.0), ('north', 7, 2000, 1, CAST(NULL AS DOUBLE)), ('north', 7, 3000, 3, 6.0)) AS v(site, id, t, a, v)
         """);
     List<Row> rows = new ArrayList<>();
     tables
@@ -65,19 +66,35 @@ class SqlIT extends JobFixture {
         .collect()
         .forEachRemaining(rows::add);
 
-    assertThat(rows).hasSize(3).contains(Row.of(1L, 1000L, 0.0, null), Row.of(2L, 3000L, 7.0, null));
+    assertThat(rows)
+        .hasSize(3)
+        .contains(Row.of(1L, 1000L, 0.0, null), Row.of(2L, 3000L, 7.0, null));
     assertThat(rows.get(1).getField("reject")).asString().startsWith("bad-value");
   }
 
   private JobClient insert(Map<String, String> options) {
     TableEnvironment tables = tables(options);
-    String connector = "WITH ('connector' = 'kafka', 'properties.bootstrap.servers' = '" + kafka.servers() + "', 'format' = 'json', ";
-    tables.executeSql("CREATE TABLE readings (channel STRING, ts BIGINT, `value` DOUBLE) " + connector + "'scan.startup.mode' = 'earliest-offset', 'topic' = '" + input + "')");
+    String connector =
+        "WITH ('connector' = 'kafka', 'properties.bootstrap.servers' = '"
+            + kafka.servers()
+            + "', 'format' = 'json', ";
     tables.executeSql(
-        "CREATE TABLE residuals (channel STRING, n BIGINT, ts BIGINT, `value` DOUBLE, prediction DOUBLE, residual DOUBLE, mse DOUBLE, alarm BOOLEAN) " + connector + "'topic' = '" + output + "')");
+        "CREATE TABLE readings (channel STRING, ts BIGINT, `value` DOUBLE) "
+            + connector
+            + "'scan.startup.mode' = 'earliest-offset', 'topic' = '"
+            + input
+            + "')");
+    tables.executeSql(
+        "CREATE TABLE residuals (channel STRING, n BIGINT, ts BIGINT, `value` DOUBLE, prediction DOUBLE, residual DOUBLE, mse DOUBLE, alarm BOOLEAN) "
+            + connector
+            + "'topic' = '"
+            + output
+            + "')");
     return tables
         .executeSql(
-            "INSERT INTO residuals SELECT channel, n, ts, `value`, prediction, residual, mse, alarm FROM tapline(samples => TABLE readings PARTITION BY channel, model => '" + MODEL + "')")
+            "INSERT INTO residuals SELECT channel, n, ts, `value`, prediction, residual, mse, alarm FROM tapline(samples => TABLE readings PARTITION BY channel, model => '"
+                + MODEL
+                + "')")
         .getJobClient()
         .orElseThrow();
   }

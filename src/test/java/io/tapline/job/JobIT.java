@@ -152,7 +152,7 @@ class JobIT extends JobFixture {
             .map(json -> json.replace("\"c0\"", "\"d0\"").replace("\"c1\"", "\"d1\""))
             .toList();
     kafka.send(name + "-a", first);
-kafka.send(name + "-b", second);
+    kafka.send(name + "-b", second);
 
     runToEnd("kafka.input=", "kafka.input-pattern=" + name + "-.*");
     runToEnd("kafka.input=", "kafka.input-pattern=" + name + "-.*");

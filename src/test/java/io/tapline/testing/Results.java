@@ -1,10 +1,9 @@
 package io.tapline.testing;
 
-import java.io.PrintWriter;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +24,9 @@ public final class Results implements Consumer<String> {
   public static Results ofReplay(Path folder, Stream<String> records, String... settings) {
     try {
       Path file = Files.createTempFile(folder, "samples", ".jsonl");
-try (var writer = new PrintWriter(Files.newBufferedWriter(file))) { records.forEach(writer::println); }
+      try (var writer = new PrintWriter(Files.newBufferedWriter(file))) {
+        records.forEach(writer::println);
+      }
       List<String> arguments = new ArrayList<>(List.of("replay", file.toString()));
       Arrays.stream(settings).forEach(setting -> arguments.add("--set=" + setting));
       Results results = new Results();
