@@ -38,7 +38,8 @@ class ArchitectureTest {
           new Layer("filter"),
           new Layer("channel"),
           new Layer("config", "org.snakeyaml.."),
-          new Layer("format", JACKSON, "ch.randelshofer..", "de.siegmar..", "org.apache.commons.io.."),
+          new Layer(
+              "format", JACKSON, "ch.randelshofer..", "de.siegmar..", "org.apache.commons.io.."),
           new Layer("flink", FLINK, LOG),
           new Layer("kafka", FLINK, KAFKA, LOG),
           new Layer("job", FLINK),

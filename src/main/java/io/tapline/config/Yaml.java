@@ -60,7 +60,8 @@ final class Yaml {
   /** Adds a parsed value under a key, or a mapping's entries under the empty key. */
   void add(String key, @Nullable Object value) {
     if (key.length() > MAX_KEY_LENGTH) {
-      throw new SettingsException("the settings are nested too deeply; does an alias refer to itself?");
+      throw new SettingsException(
+          "the settings are nested too deeply; does an alias refer to itself?");
     }
     if (value instanceof Map<?, ?> map) {
       map.forEach((name, entry) -> add(key.isEmpty() ? "" + name : key + "." + name, entry));
