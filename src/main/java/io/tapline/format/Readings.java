@@ -77,16 +77,7 @@ final class Readings {
       return new Sample(channel, time, value, Shape.OWN_PAST, Sample.NO_X, origin);
     }
     boolean isVector = !xIsList && tree.kind(xNodes[0]) == Tree.ARRAY;
-    double[] x = new double[checkedWidth(isVector ? tree.count(xNodes[0]) : xNodes.length)];
-    for (int i = 0; i < x.length; i++) {
-      // An entry that is not one node long ends this loop.
-      int entry = isVector ? xNodes[0] + 1 + i : xNodes[i];
-      x[i] = number(entry);
-      if (!usable.test(x[i])) {
-        String what = isVector ? "x[" + i + "]" : "the field " + Fault.excerpt(xFields[i].label);
-        throw Usable.fault(Reason.BAD_X, what, channel, tree.describe(entry), x[i]);
-      }
-    }
+    double[] x = isVector ? vector(xNodes[0], channel) : namedX(channel);
     Shape shape = isVector || xIsList ? Shape.regressors(x.length) : Shape.REFERENCE;
     return new Sample(channel, time, value, shape, x, origin);
   }
@@ -96,6 +87,32 @@ final class Readings {
     return tree.kind(node) == Tree.TEXT
         ? numbers.parse(tree.bytes(), tree.from(node), tree.to(node))
         : tree.number(node);
+  }
+
+  private double[] vector(int array, String channel) throws Fault {
+    checkedWidth(tree.after(array) - array - 1);
+    double[] x = tree.numbersIn(array);
+    for (int i = usable.firstFailure(x, 0, x.length); i < x.length; i++) {
+      // An entry that is not one node long ends this loop.
+      int entry = array + 1 + i;
+      x[i] = number(entry);
+      if (!usable.test(x[i])) {
+        throw Usable.fault(Reason.BAD_X, "x[" + i + "]", channel, tree.describe(entry), x[i]);
+      }
+    }
+    return x;
+  }
+
+  private double[] namedX(String channel) throws Fault {
+    double[] x = new double[checkedWidth(xNodes.length)];
+    for (int i = 0; i < x.length; i++) {
+      x[i] = number(xNodes[i]);
+      if (!usable.test(x[i])) {
+        String what = "the field " + Fault.excerpt(xFields[i].label);
+        throw Usable.fault(Reason.BAD_X, what, channel, tree.describe(xNodes[i]), x[i]);
+      }
+    }
+    return x;
   }
 
   private Block block(String channel, long time, int array, int object, Origin origin)

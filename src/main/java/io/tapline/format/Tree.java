@@ -123,6 +123,11 @@ final class Tree {
     return node == NONE ? Double.NaN : numbers[node];
   }
 
+  /** The {@link #number} of every node inside a container, however deep. */
+  double[] numbersIn(int container) {
+    return Arrays.copyOfRange(numbers, container + 1, after(container));
+  }
+
   byte[] bytes() {
     return bytes;
   }

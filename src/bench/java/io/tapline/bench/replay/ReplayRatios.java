@@ -22,12 +22,15 @@ import java.util.stream.Stream;
  * regressors, from text. Tapline also writes every result, and Vowpal Wabbit writes nothing.
  *
  * <p>A sample's cost is the CPU time of a long run less that of a short one, so start-up cancels.
- * Prints rows of a Markdown table: path, against, our time, their time, ratio, target.
+ * Prints a row of a Markdown table: path, against, our time, their time, ratio, target.
  */
 public final class ReplayRatios {
   private static final int REGRESSORS = 32;
-  private static final int SHORT_RUN = 300_000;
-  private static final int LONG_RUN = 1_300_000;
+
+  /** Long enough for the JVM to finish compiling, which is part of its start-up. */
+  private static final int SHORT_RUN = 1_000_000;
+
+  private static final int LONG_RUN = 2_500_000;
   private static final int DISTINCT_SAMPLES = 10_000;
   private static final int ROUNDS = 3;
   private static final double TARGET = 2;
