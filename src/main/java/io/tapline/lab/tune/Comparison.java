@@ -60,9 +60,11 @@ final class Comparison {
   }
 
   private boolean beats(Trial rival, Trial auto) {
-    return settled(rival) < CLEARLY_BETTER * settled(auto)
+    // An MSE over n samples is itself uncertain by sqrt(2 / n), so a short series needs more.
+double margin = Math.min(CLEARLY_BETTER, 1 - 2 * Math.sqrt(2.0 / Trial.settledFrom(series)));
+return settled(rival) < margin * settled(auto)
         || (settled(rival) <= (1 + misadjustment) * settled(auto)
-            && rival.overallMse() < CLEARLY_BETTER * auto.overallMse());
+            && rival.overallMse() < margin * auto.overallMse());
   }
 
   private double settled(Trial trial) {
