@@ -7,6 +7,7 @@ import io.tapline.config.Settings;
 import io.tapline.config.SettingsException;
 import io.tapline.format.OutputEncoder;
 import io.tapline.format.Recording;
+import io.tapline.lab.report.Report;
 import io.tapline.lab.tune.Tuning;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -36,11 +37,12 @@ final class TuneCommand implements Runnable {
       names = "--report",
       paramLabel = "FILE.html",
       description = "Draws each channel under its chosen settings.")
-  private @Nullable Path report;
+  private @Nullable Path reportFile;
 
   @Mixin private SettingsOptions options = new SettingsOptions();
 
-  private long rejects;
+  private final Report report = new Report();
+private long rejects;
 
   @Override
   public void run() {
@@ -62,12 +64,12 @@ final class TuneCommand implements Runnable {
     // A settings file is UTF-8 whatever the terminal's locale.
     System.out.writeBytes(tuning.text().getBytes(UTF_8));
     System.out.flush();
-    if (report != null) {
-      tuning.writeReport(report, "Tuning " + file);
+    if (reportFile != null) { report.write(reportFile, "Tuning " + file, tuning.drawInto(report));
     }
   }
 
   private void reject(Reject reject) {
+report.accept(reject);
     if (rejects++ == 0) {
       System.err.println(
           "line "

@@ -67,7 +67,7 @@ final class Plot {
   /** Numbers against their index. */
   void sequence(String label, double[] y) {
     double[] x = IntStream.range(0, y.length).asDoubleStream().toArray();
-    line(label, x, y).setLineColor(nextColor()).setLineWidth(1);
+    line(label, x, y).setLineColor(nextColor());
     chart.getStyler().setLegendVisible(false);
   }
 
@@ -83,7 +83,7 @@ final class Plot {
     }
     // The first is broad, so that it still shows where the second lies on top of it.
     float width = colored == 0 ? 3 : 1.5f;
-    line(label, x, y).setLineColor(nextColor()).setLineWidth(width);
+    line(label, x, y).setLineColor(nextColor()).setLineStyle(new BasicStroke(width));
   }
 
   private XYSeries line(String label, double[] x, double[] y) {

@@ -6,7 +6,7 @@ import io.tapline.channel.Reject;
 import io.tapline.config.Models;
 import io.tapline.config.TaplineException;
 import io.tapline.lab.report.Report;
-import java.nio.file.Path;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -82,9 +82,8 @@ public final class Tuning {
         .toString();
   }
 
-  /** Draws each channel under its chosen settings, with its figures. */
-  public void writeReport(Path file, String title) {
-    Report report = new Report();
+  /** Draws each channel under its chosen settings, with its figures, and gives the channels. */
+  public Map<String, Channel> drawInto(Report report) {
     Map<String, Channel> channels = new HashMap<>();
     for (Verdict verdict : verdicts) {
       Series series = verdict.series();
@@ -95,7 +94,7 @@ public final class Tuning {
         report.accept(channel.process(series.sample(i)));
       }
     }
-    report.write(file, title, channels);
+    return channels;
   }
 
   private String legend() {
