@@ -42,7 +42,7 @@ final class TuneCommand implements Runnable {
   @Mixin private SettingsOptions options = new SettingsOptions();
 
   private final Report report = new Report();
-private long rejects;
+  private long rejects;
 
   @Override
   public void run() {
@@ -64,12 +64,13 @@ private long rejects;
     // A settings file is UTF-8 whatever the terminal's locale.
     System.out.writeBytes(tuning.text().getBytes(UTF_8));
     System.out.flush();
-    if (reportFile != null) { report.write(reportFile, "Tuning " + file, tuning.drawInto(report));
+    if (reportFile != null) {
+      report.write(reportFile, "Tuning " + file, tuning.drawInto(report));
     }
   }
 
   private void reject(Reject reject) {
-report.accept(reject);
+    report.accept(reject);
     if (rejects++ == 0) {
       System.err.println(
           "line "

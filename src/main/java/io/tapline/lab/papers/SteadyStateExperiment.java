@@ -122,7 +122,8 @@ final class SteadyStateExperiment implements Experiment {
     SteadyState theory = contender.theory(target.weights());
     SteadyState printed = contender.printedTheory(target.weights());
     double largest = points.get(points.size() - 1).learningRate();
-    double[] etas = IntStream.rangeClosed(0, 30).mapToDouble(i -> largest * Math.pow(i / 30.0, 2)).toArray();
+    double[] etas =
+        IntStream.rangeClosed(0, 30).mapToDouble(i -> largest * Math.pow(i / 30.0, 2)).toArray();
     plot.reference(
         "predicted",
         etas,

@@ -61,8 +61,8 @@ final class Comparison {
 
   private boolean beats(Trial rival, Trial auto) {
     // An MSE over n samples is itself uncertain by sqrt(2 / n), so a short series needs more.
-double margin = Math.min(CLEARLY_BETTER, 1 - 2 * Math.sqrt(2.0 / Trial.settledFrom(series)));
-return settled(rival) < margin * settled(auto)
+    double margin = Math.min(CLEARLY_BETTER, 1 - 2 * Math.sqrt(2.0 / Trial.settledFrom(series)));
+    return settled(rival) < margin * settled(auto)
         || (settled(rival) <= (1 + misadjustment) * settled(auto)
             && rival.overallMse() < margin * auto.overallMse());
   }

@@ -6,7 +6,6 @@ import io.tapline.channel.Reject;
 import io.tapline.config.Models;
 import io.tapline.config.TaplineException;
 import io.tapline.lab.report.Report;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
