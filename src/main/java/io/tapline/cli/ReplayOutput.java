@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
+import io.tapline.config.TaplineException;
 import io.tapline.format.OutputEncoder;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
@@ -85,7 +86,7 @@ final class ReplayOutput implements Consumer<Output> {
     results = OutputStream.nullOutputStream();
     // Java has no exception of its own for a closed pipe.
     if (!String.valueOf(e.getMessage()).contains("pipe")) {
-      throw new UncheckedIOException(new IOException("cannot write results: " + e.getMessage(), e));
+      throw new TaplineException("cannot write results: " + e.getMessage(), e);
     }
     if (stopsWithReader) {
       throw new ReaderGone(e);

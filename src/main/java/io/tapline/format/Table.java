@@ -8,6 +8,7 @@ import io.tapline.channel.Origin;
 import io.tapline.channel.Reject.Reason;
 import io.tapline.channel.Sample;
 import io.tapline.config.InputSettings;
+import io.tapline.config.TaplineException;
 import io.tapline.filter.Shape;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -63,8 +64,9 @@ final class Table {
       return rows.hasNext();
     } catch (CsvParseException e) {
       // FastCSV wraps whatever is thrown while it reads, including a failure to flush results.
-      if (e.getCause() instanceof UncheckedIOException failure) {
-        throw failure;
+      if (e.getCause() instanceof UncheckedIOException
+          || e.getCause() instanceof TaplineException) {
+        throw (RuntimeException) e.getCause();
       }
       throw new Unreadable(
           "the row after line %d has a quote that is never closed, or a cell of over %d characters"
