@@ -85,14 +85,16 @@ function drawPlot(parent, {x, lines, height, showX = true, y = yAxis(), range = 
     cursor: {y: false, points: {show: false}, sync: sync && {key: sync}},
     hooks: {
       drawAxes: [plot => drawAlarms(plot, marks)],
-      setCursor: [({cursor: {idx}}) => readout.textContent = idx === null ? "" : describe(lines, idx, where)],
+      setCursor: [({cursor: {idx}, scales}) => readout.textContent = idx === null ? "" : describe(lines, idx, where, scales.y)],
     },
   }, data, figure);
   return plot;
 }
 
-function describe(lines, index, where) {
-  const numbers = lines.filter(line => line.data[index] !== null).map(({data, low, format = n => formatNumber(n, 6)}) =>
+// The data is kept to about a thousandth of its spread, so more digits would be made up.
+function describe(lines, index, where, {min, max}) {
+  const digits = Math.min(15, 3 + Math.max(0, Math.round(Math.log10(Math.max(-min, max) / (max - min)))));
+  const numbers = lines.filter(line => line.data[index] !== null).map(({data, low, format = n => formatNumber(n, digits)}) =>
     (low ? format(low[index]) + " to " : "") + format(data[index]));
   return [where(index), ...numbers].join("  ·  ");
 }
