@@ -19,6 +19,9 @@ public final class Tuning {
 
   private static final int MAX_NUMBERS = 1 << 28;
 
+/** Just under what the YAML reader accepts. */
+private static final int MAX_SETTINGS_LENGTH = 3_000_000;
+
   private final List<Verdict> verdicts;
   private final double misadjustment;
   private final boolean cutShort;
@@ -66,19 +69,23 @@ public final class Tuning {
 
   /** The figures as YAML comments and then the settings, so the whole is a settings file. */
   public String text() {
+    String settings = "# Settings to paste, beside any that you have for the input:\n" + SettingsText.of(verdicts);
     StringBuilder text = new StringBuilder();
-    comment(text, legend());
     if (cutShort) {
       comment(text, "The recording does not fit in memory, so only each channel's start is used.");
     }
+    int figuresStart = text.length();
+    comment(text, legend());
     for (Verdict verdict : verdicts) {
-      comment(
-          text,
-          "Channel " + SettingsText.quote(verdict.series().channel) + ": " + verdict.describe());
+      String name = SettingsText.quote(verdict.series().channel);
+      comment(text, "Channel " + name + ": " + verdict.describe());
     }
-    return text.append("# Settings to paste, beside any that you have for the input:\n")
-        .append(SettingsText.of(verdicts))
-        .toString();
+    if (text.length() + settings.length() > MAX_SETTINGS_LENGTH) {
+      text.setLength(figuresStart);
+      long tuned = verdicts.stream().filter(Verdict::tuned).count();
+      comment(text, tuned + " of " + verdicts.size() + " channels were tuned. Their tables would overfill a settings file; --report shows them.");
+    }
+    return text + settings;
   }
 
   /** Draws each channel under its chosen settings, with its figures, and gives the channels. */

@@ -112,6 +112,16 @@ class TuningTest {
   }
 
   @Test
+  void theTextForThousandsOfChannelsIsStillASettingsFile() {
+    List<Sample> samples = new ArrayList<>(samples("good", "own past", 500));
+    IntStream.range(0, 12_000).forEach(c -> samples.add(Sample.of("x".repeat(80) + c, 0, 0)));
+    String text = tune(samples, "taps: 3");
+
+    assertThat(text.lines().findFirst().orElseThrow()).contains("1 of 12001 channels were tuned");
+    assertThat(Models.parse(text).forChannel("good").filter().taps()).isEqualTo(3);
+  }
+
+  @Test
   void aChannelThatCannotBeTunedSaysWhyBesideTheOthers() {
     List<Sample> samples = new ArrayList<>(samples("good", "own past", 500));
     samples.addAll(samples("brief", "own past", 20));
