@@ -19,8 +19,8 @@ public final class Tuning {
 
   private static final int MAX_NUMBERS = 1 << 28;
 
-/** Just under what the YAML reader accepts. */
-private static final int MAX_SETTINGS_LENGTH = 3_000_000;
+  /** Just under what the YAML reader accepts. */
+  private static final int MAX_SETTINGS_LENGTH = 3_000_000;
 
   private final List<Verdict> verdicts;
   private final double misadjustment;
@@ -69,7 +69,9 @@ private static final int MAX_SETTINGS_LENGTH = 3_000_000;
 
   /** The figures as YAML comments and then the settings, so the whole is a settings file. */
   public String text() {
-    String settings = "# Settings to paste, beside any that you have for the input:\n" + SettingsText.of(verdicts);
+    String settings =
+        "# Settings to paste, beside any that you have for the input:\n"
+            + SettingsText.of(verdicts);
     StringBuilder text = new StringBuilder();
     if (cutShort) {
       comment(text, "The recording does not fit in memory, so only each channel's start is used.");
@@ -83,7 +85,12 @@ private static final int MAX_SETTINGS_LENGTH = 3_000_000;
     if (text.length() + settings.length() > MAX_SETTINGS_LENGTH) {
       text.setLength(figuresStart);
       long tuned = verdicts.stream().filter(Verdict::tuned).count();
-      comment(text, tuned + " of " + verdicts.size() + " channels were tuned. Their tables would overfill a settings file; --report shows them.");
+      comment(
+          text,
+          tuned
+              + " of "
+              + verdicts.size()
+              + " channels were tuned. Their tables would overfill a settings file; --report shows them.");
     }
     return text + settings;
   }
