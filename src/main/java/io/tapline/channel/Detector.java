@@ -2,50 +2,214 @@ package io.tapline.channel;
 
 import io.tapline.filter.StateReader;
 import io.tapline.filter.StateWriter;
+import io.tapline.kernel.Scale;
 
-/** Scores residuals and decides when to alarm. */
+/**
+ * Scores residuals and decides when to alarm.
+ *
+ * <p>Real signals are far from Gaussian, so no fixed number of deviations suits them all. Instead,
+ * five statistics are each compared with their own slowly shrinking {@link Envelope}. A sample is
+ * unusual when one of them leaves it by a margin: a part of its width, which suits rough signals,
+ * plus some deviations of the residual, which keeps plain noise quiet. The constants were chosen on
+ * the Numenta Anomaly Benchmark.
+ */
 final class Detector {
-  private static final int WARM_UP = 32;
-  private static final int MEMORY = 256;
-  private static final int HOLD_OFF = 50;
+  private static final int SCORE_WARM_UP = 32;
+  private static final int ALARM_WARM_UP = 64;
 
-  private final double threshold;
-  private double scale;
-  private int count;
-  private int hold;
+  /** The envelope of scores starts as high as a few thousand Gaussian samples would take it. */
+  private static final double GAUSSIAN_PEAK = 4;
+
+  /** An episode is over after this many usual samples in a row. */
+  private static final int EPISODE_GAP = 64;
+
+  /** How many samples the averages cover. */
+  private static final double NOISE_SPAN = 64;
+
+  private static final double SHORT_SPAN = 12;
+  private static final double LONG_SPAN = 128;
+
+  /** The part of an envelope's width in its margin. */
+  private static final double WIDTH_MARGIN = 0.08;
+
+  // The deviations in each statistic's margin: 1 to 2 of its own, in Gaussian noise.
+  private static final double SCORE_MARGIN = 1.5;
+  private static final double NOISE_MARGIN = 0.1;
+  private static final double VALUE_MARGIN = 1.4;
+  private static final double SHORT_MARGIN = 0.42;
+  private static final double LONG_MARGIN = 0.1;
+
+  /** A change of a step or two in the last digit is never unusual. */
+  private static final double RESOLUTION_MARGIN = 1.5;
+
+  /** An average creeps, so its envelope must lag, or it would never be left by much. */
+  private static final double AVERAGE_FOLLOWS = 0.035;
+
+  /** Envelopes shrink by a factor of e in this many samples, and do so every so often. */
+  private static final double MEMORY = 8000;
+
+  private static final int SHRINK_INTERVAL = 32;
+
+  private final double sensitivity;
+  private final Deviation deviation = new Deviation();
+  private final Envelope scores = new Envelope();
+  private final Envelope noises = new Envelope();
+  private final Envelope values = new Envelope();
+  private final Envelope shortMeans = new Envelope();
+  private final Envelope longMeans = new Envelope();
+  private final Envelope[] envelopes = {scores, noises, values, shortMeans, longMeans};
+
+  private long count;
+
+  /** The count at which the present episode ends. */
+  private long episodeEnd;
+
+  /** The mean size of the latest residuals. */
+  private double noise;
+
+  private double shortMean;
+  private double longMean;
+
+  // Of the latest sample.
   private double score;
+  private boolean alarm;
 
   Detector(double sensitivity) {
-    threshold = 6 / sensitivity;
+    this.sensitivity = sensitivity;
   }
 
   /** Takes one sample's outcome and says whether an unusual episode starts with it. */
   boolean update(double value, double residual) {
     double size = Math.abs(residual);
-    boolean warm = count >= WARM_UP;
-    double deviation = Math.max(1.2533 * scale, 1e-4 * Math.abs(value) + 1e-150);
-    score = warm ? size / deviation : 0;
-    count = Math.min(count + 1, MEMORY);
-    scale += ((warm ? Math.min(size, 4 * deviation) : size) - scale) / count;
-    boolean alarm = score > threshold && hold == 0;
-    hold = score > threshold ? HOLD_OFF : Math.max(hold - 1, 0);
+    double unit = deviation.get();
+    boolean scoring = ++count > SCORE_WARM_UP;
+    score = scoring ? size / unit : 0;
+    alarm = false;
+    if (count <= ALARM_WARM_UP) {
+      warmUp(value, size);
+    } else {
+      watch(value, size, unit);
+    }
+    deviation.add(value, size, scoring);
     return alarm;
   }
 
-  /** The score of the latest residual. */
+  /** The size of the latest residual in deviations of the earlier ones; 0 during warm-up. */
   double score() {
     return score;
   }
 
   void save(StateWriter out) {
-    out.writeDouble(scale);
-    out.writeInt(count);
-    out.writeInt(hold);
+    out.writeLong(count);
+    out.writeLong(episodeEnd);
+    out.writeDouble(noise);
+    out.writeDouble(shortMean);
+    out.writeDouble(longMean);
+    deviation.save(out);
+    for (Envelope envelope : envelopes) {
+      envelope.save(out);
+    }
   }
 
   void load(StateReader in) {
-    scale = in.readDouble();
-    count = in.readInt();
-    hold = in.readInt();
+    count = in.readLong();
+    episodeEnd = in.readLong();
+    noise = in.readDouble();
+    shortMean = in.readDouble();
+    longMean = in.readDouble();
+    deviation.load(in);
+    for (Envelope envelope : envelopes) {
+      envelope.load(in);
+    }
+  }
+
+  private void warmUp(double value, double size) {
+    noise += (size - noise) / Math.min((double) count, SHORT_SPAN);
+    shortMean += (value - shortMean) / Math.min((double) count, SHORT_SPAN);
+    longMean += (value - longMean) / (double) count;
+    if (count == 1) {
+      scores.reset(0, GAUSSIAN_PEAK);
+      values.reset(value, value);
+      shortMeans.reset(value, value);
+    }
+    values.widen(value, 1);
+    shortMeans.widen(shortMean, 1);
+    longMeans.reset(longMean, longMean);
+    noises.reset(0, noise);
+  }
+
+  private void watch(double value, double size, double unit) {
+    // The averages take clamped numbers, so that a spike does not linger in them.
+    double tameSize = size;
+    if (scores.excludes(score)) {
+      judge(scores, score, SCORE_MARGIN, 1);
+      tameSize = scores.clamp(score) * unit;
+    }
+    double tameValue = value;
+    if (values.excludes(value)) {
+      judge(values, value, slack(VALUE_MARGIN), 1);
+      tameValue = values.clamp(value);
+    }
+    noise += (tameSize - noise) * (1 / NOISE_SPAN);
+    shortMean += (tameValue - shortMean) * (1 / SHORT_SPAN);
+    longMean += (tameValue - longMean) * (1 / LONG_SPAN);
+    if (noises.excludes(noise)) {
+      judgeAverage(noises, noise, NOISE_MARGIN);
+    }
+    if (shortMeans.excludes(shortMean)) {
+      judgeAverage(shortMeans, shortMean, SHORT_MARGIN);
+    }
+    if (longMeans.excludes(longMean)) {
+      judgeAverage(longMeans, longMean, LONG_MARGIN);
+    }
+    if (count % SHRINK_INTERVAL == 0) {
+      fade();
+    }
+  }
+
+  private double slack(double deviations) {
+    return deviations * deviation.get() + RESOLUTION_MARGIN * deviation.resolution();
+  }
+
+  /**
+   * The averages of a signal that wanders by nature would alarm for ever, so they learn caution.
+   */
+  private void judgeAverage(Envelope envelope, double average, double deviations) {
+    if (judge(envelope, average, slack(deviations), AVERAGE_FOLLOWS)) {
+      envelope.countAlarm();
+    }
+  }
+
+  /**
+   * Widens an envelope for a statistic outside it, and says whether an episode starts with that.
+   */
+  private boolean judge(Envelope envelope, double statistic, double slack, double follows) {
+    double margin = (WIDTH_MARGIN * envelope.width() + slack) * envelope.caution();
+    boolean calm = count > episodeEnd;
+    if (sensitivity * envelope.distanceTo(statistic) <= margin) {
+      envelope.widen(statistic, calm ? follows : 1);
+      return false;
+    }
+    if (calm) {
+      alarm = true;
+      for (Envelope each : envelopes) {
+        each.startEpisode();
+      }
+    }
+    episodeEnd = count + EPISODE_GAP;
+    envelope.widenWarily(statistic, margin);
+    return calm;
+  }
+
+  private void fade() {
+    double share = SHRINK_INTERVAL / MEMORY;
+    scores.shrink(0, share);
+    noises.shrink(0, share);
+    values.shrink(share / 2, share / 2);
+    shortMeans.shrink(share / 2, share / 2);
+    longMeans.shrink(share / 2, share / 2);
+    noise = Scale.flush(noise);
+    shortMean = Scale.flush(shortMean);
+    longMean = Scale.flush(longMean);
   }
 }

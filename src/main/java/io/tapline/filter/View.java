@@ -1,0 +1,234 @@
+package io.tapline.filter;
+
+import static io.tapline.kernel.Scale.clip;
+import static io.tapline.kernel.TuningKernel.MAX_UNITS;
+import static io.tapline.kernel.TuningKernel.TINY;
+
+import io.tapline.filter.FilterSpec.Alpha;
+import io.tapline.kernel.Scale;
+import io.tapline.kernel.TuningKernel;
+
+/**
+ * One row of {@link Features}, their scales, and gradient filters that learn from them at different
+ * speeds. A filter steps in units where feature and target have unit scale, but stores its weights
+ * in raw units, so a change of scale never moves a prediction.
+ *
+ * <p>The step is mu e / Tr(JR), with the trace measured as it runs. By Hill and Williamson's
+ * Theorem 3.1, the misadjustment is then near mu / 2 whatever the link and the signal.
+ */
+final class View {
+  /** mu for a misadjustment of 2%, and for fast convergence. */
+  private static final double[] STEP_SIZES = {0.04, 0.5};
+
+  static final int SLOW_AND_FAST = STEP_SIZES.length;
+  static final int SLOW_ONLY = 1;
+
+  /** A filter's output is limited to this many times the target's peak. */
+  private static final double MAX_PEAKS = 2;
+
+  private static final double PEAK_DECAY = 0.999;
+
+  /** An error counts for at most this many times the mean size of errors. */
+  private static final double MAX_ERRORS = 4;
+
+  /** The most that one sample moves an exponent, near enough. */
+  private static final double MAX_STEP = 0.5;
+
+  /** EG's total U exceeds the weights' norm by this and more, so that it never confines them. */
+  private static final double SPARE_WEIGHT = 0.1;
+
+  /** Momentum settles at 0.45, which lengthens steps by the inverse of this. */
+  private static final double TWO_STEP_SHARE = 0.55;
+
+  // After the rows, the state has these numbers for the target,
+  private static final int PEAK = 0;
+  private static final int TARGET_SCALE = 1;
+  private static final int TARGET_COUNT = 2;
+  private static final int PER_TARGET = 3;
+
+  // and then these for each filter.
+  private static final int OUTPUT = 0;
+  private static final int ERROR_SIZE = 1;
+  private static final int ERROR_COUNT = 2;
+  private static final int TRACE = 3;
+  private static final int TRACE_COUNT = 4;
+  private static final int PER_FILTER = 5;
+
+  /** Mean squares and their counts. Each filter's weights follow, then its last step, if kept. */
+  private static final int SCALE_ROWS = 2;
+
+  private static final Momentum[] NO_MOMENTUM = {};
+
+  final int filters;
+  private final Rule rule;
+  private final double[] features;
+  private final int from;
+  private final int movedFrom;
+  private final int size;
+  private final int stride;
+  private final double[] state;
+  private final int targetAt;
+  private final Momentum[] momenta;
+
+  private View(Rule rule, int filters, double[] features, int from, int movedFrom, int size) {
+    this.rule = rule;
+    this.filters = filters;
+    this.features = features;
+    this.from = from;
+    this.movedFrom = movedFrom;
+    this.size = size;
+    momenta = rule.hasMomentum() ? new Momentum[filters] : NO_MOMENTUM;
+    for (int i = 0; i < momenta.length; i++) {
+      momenta[i] = new Momentum(Alpha.DEFAULT);
+    }
+    stride = TuningKernel.padded(size);
+    targetAt = (SCALE_ROWS + filters + momenta.length) * stride;
+    state = new double[numbersOf(filters)];
+  }
+
+  static View ofChanges(Rule rule, int filters, Features all) {
+    return new View(rule, filters, all.rows, 0, all.movedFrom, all.changeCount);
+  }
+
+  static View ofDeviations(Rule rule, int filters, Features all) {
+    return new View(
+        rule, filters, all.rows, all.deviationsFrom, all.deviationsMovedFrom(), all.deviationCount);
+  }
+
+  double predict(int filter, TuningKernel kernel) {
+    double output = kernel.dot(state, weightsOf(filter), features, from, stride);
+    state[numbersOf(filter) + OUTPUT] = output;
+    return limit(output);
+  }
+
+  /** Keeps a prediction of the target near the sizes that it has had. */
+  double limit(double prediction) {
+    return clip(prediction, MAX_PEAKS * state[targetAt + PEAK]);
+  }
+
+  /** Adapts every filter. Scales stand still while the value does, which {@code moved} tells. */
+  void learn(double target, boolean moved, TuningKernel kernel) {
+    kernel.normalise(features, from, movedFrom, state, stride);
+    if (moved) {
+      Scale.track(state, targetAt + TARGET_SCALE, targetAt + TARGET_COUNT, target * target);
+      state[targetAt + PEAK] *= PEAK_DECAY;
+    }
+    if (Math.abs(target) > state[targetAt + PEAK]) {
+      state[targetAt + PEAK] = Math.abs(target);
+    }
+    double scale = Math.sqrt(state[targetAt + TARGET_SCALE]);
+    for (int filter = 0; filter < filters && scale > 0; filter++) {
+      adapt(filter, target - state[numbersOf(filter) + OUTPUT], scale, kernel);
+    }
+  }
+
+  /** Gives the slow filter the fast one's weights if its errors are that many times larger. */
+  void catchUp(double ratio) {
+    if (filters == SLOW_AND_FAST
+        && state[numbersOf(0) + ERROR_SIZE] > ratio * state[numbersOf(1) + ERROR_SIZE]) {
+      System.arraycopy(state, weightsOf(1), state, weightsOf(0), stride);
+      state[numbersOf(0) + ERROR_SIZE] = state[numbersOf(1) + ERROR_SIZE];
+    }
+  }
+
+  /** Adds a share of a filter's weights to those of the mix, which lie as the features do. */
+  void addWeights(int filter, double share, double[] mix) {
+    for (int i = 0; i < size; i++) {
+      mix[from + i] += share * state[weightsOf(filter) + i];
+    }
+  }
+
+  void save(StateWriter out) {
+    for (int row = 0; row < targetAt; row += stride) {
+      out.writeDoubles(state, row, size);
+    }
+    out.writeDoubles(state, targetAt, state.length - targetAt);
+    for (Momentum momentum : momenta) {
+      momentum.save(out);
+    }
+  }
+
+  void load(StateReader in) {
+    for (int row = 0; row < targetAt; row += stride) {
+      in.readDoubles(state, row, size);
+    }
+    in.readDoubles(state, targetAt, state.length - targetAt);
+    for (Momentum momentum : momenta) {
+      momentum.load(in);
+    }
+  }
+
+  private void adapt(int filter, double rawError, double scale, TuningKernel kernel) {
+    int numbers = numbersOf(filter);
+    double inverse = 1 / scale;
+    double error = clip(tame(numbers, rawError) * inverse, MAX_UNITS);
+    double floor = findSlopes(weightsOf(filter), inverse, kernel);
+    double padding = (stride - size) * floor;
+    double slopeSum = kernel.slopeSum() - padding;
+    double energy = kernel.energy();
+    double output = rule.hasTotalWeight() ? kernel.output() : 0;
+    double trace = output == 0 ? energy : energy - output * output / slopeSum;
+    if (trace <= TINY) {
+      return;
+    }
+    Scale.track(state, numbers + TRACE, numbers + TRACE_COUNT, trace);
+    // The error's own square keeps a step short when the features cannot explain it.
+    double damping = Math.max(trace, state[numbers + TRACE]) + slopeSum * (error * error / size);
+    double gain = STEP_SIZES[filter] * error / damping;
+    // No X^2 exceeds energy / floor, which nearly always spares the search for the largest.
+    if (curvature() > 0 && gain * gain * energy > MAX_STEP * MAX_STEP * floor) {
+      gain = clip(gain, MAX_STEP / kernel.largestUnit());
+    }
+    step(filter, gain, rawError, scale, kernel);
+    if (rule.hasTotalWeight()) {
+      double shrink = slopeSum / (kernel.slopeSumAfterStep() - padding);
+      for (int i = weightsOf(filter); i < weightsOf(filter + 1); i++) {
+        state[i] *= shrink;
+      }
+    }
+  }
+
+  private double tame(int numbers, double error) {
+    double usual = state[numbers + ERROR_SIZE];
+    usual += Scale.portion(state, numbers + ERROR_COUNT, Math.abs(error) - usual);
+    state[numbers + ERROR_SIZE] = Scale.flush(usual);
+    return clip(error, MAX_ERRORS * usual);
+  }
+
+  /** Returns the slope of the link at a weight of 0. */
+  private double findSlopes(int weights, double inverse, TuningKernel kernel) {
+    double floor = curvature() > 0 ? 1.0 / size : 1;
+    kernel.findSlopes(state, weights, inverse, curvature(), floor);
+    if (rule.hasTotalWeight()) {
+      floor = (kernel.weightNorm() + SPARE_WEIGHT) / size;
+      kernel.findSlopes(state, weights, inverse, curvature(), floor);
+    }
+    return floor;
+  }
+
+  private void step(int filter, double gain, double rawError, double scale, TuningKernel kernel) {
+    double[] units = kernel.units();
+    if (momenta.length == 0) {
+      kernel.step(state, weightsOf(filter), units, 0, gain, curvature(), scale);
+      return;
+    }
+    double carry = momenta[filter].next(Math.abs(rawError));
+    int lastStep = weightsOf(filters + filter);
+    for (int i = 0; i < size; i++) {
+      state[lastStep + i] = carry * state[lastStep + i] + TWO_STEP_SHARE * gain * units[i];
+    }
+    kernel.step(state, weightsOf(filter), state, lastStep, 1, curvature(), scale);
+  }
+
+  private double curvature() {
+    return rule == Rule.GD || rule == Rule.TWO_STEP ? 0 : 1;
+  }
+
+  private int weightsOf(int filter) {
+    return (SCALE_ROWS + filter) * stride;
+  }
+
+  private int numbersOf(int filter) {
+    return targetAt + PER_TARGET + PER_FILTER * filter;
+  }
+}

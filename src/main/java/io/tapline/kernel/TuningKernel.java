@@ -1,0 +1,188 @@
+package io.tapline.kernel;
+
+/**
+ * The inner loops of the self-tuning filters. Every row that they are given is {@link #padded} with
+ * zeros, so no loop has a tail. As in {@link Kernel}, the order of every sum is fixed here, and
+ * both twins give the same bits at any vector width and in any JIT tier.
+ *
+ * <p>One update is {@link #normalise}, then {@link #findSlopes} and {@link #step} for each filter
+ * on those features. What passes between them is scratch space that belongs to the thread, so that
+ * thousands of channels taken in turn share the same few cache lines.
+ */
+public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuningKernel {
+  /** How many squares a scale averages. */
+  public static final double SCALE_MEMORY = 256;
+
+  /** A square counts for at most this many times the scale: five standard deviations. */
+  public static final double SCALE_CLIP = 25;
+
+  /** Squares below this count as nothing, which keeps every ratio of scales finite. */
+  public static final double TINY = 1e-200;
+
+  /** The most that a number can be, in units of its scale. */
+  public static final double MAX_UNITS = 1e6;
+
+  /** The most that a weight can be, once feature and target have unit scale. */
+  static final double MAX_WEIGHT = 8;
+
+  static final int GROUP = Kernel.GROUP;
+
+  // Where each group of partial sums is.
+  static final int TOTAL = 0;
+  static final int ENERGY = GROUP;
+  static final int SLOPES = 2 * GROUP;
+
+  private static final ThreadLocal<TuningKernel> OF_THREAD =
+      ThreadLocal.withInitial(TuningKernel::create);
+
+  final double[] partial = new double[3 * GROUP];
+
+  /** The padded length of the rows in the update under way. */
+  int length;
+
+  /** h, 1/h and X = f/h for each feature f; all 0 until the feature has moved. */
+  double[] scales = {};
+
+  double[] inverses = {};
+  double[] units = {};
+
+  /** v, the weights on X, and J, the slope of the link at v. */
+  double[] unitWeights = {};
+
+  double[] slopes = {};
+
+  private double[] spare = {};
+
+  TuningKernel() {}
+
+  /** The calling thread's instance of the faster twin. */
+  public static TuningKernel ofThread() {
+    return OF_THREAD.get();
+  }
+
+  /** The length of a row that holds {@code count} numbers. */
+  public static int padded(int count) {
+    return (count + GROUP - 1) & -GROUP;
+  }
+
+  /** The dot product of two padded rows. */
+  public final double dot(double[] a, int aFrom, double[] b, int bFrom, int count) {
+    partialDots(a, aFrom, b, bFrom, count);
+    return sum(TOTAL);
+  }
+
+  /**
+   * Updates the scale of each feature that moved, and divides the features by their scales.
+   *
+   * @param movedFrom where in {@code features} a row starts that is 0 for those that did not move
+   * @param rows starts with a row of mean squares, then a row of how many squares each averages
+   */
+  public final void normalise(
+      double[] features, int from, int movedFrom, double[] rows, int count) {
+    length = count;
+    if (units.length < count) {
+      scales = new double[count];
+      inverses = new double[count];
+      units = new double[count];
+      unitWeights = new double[count];
+      slopes = new double[count];
+    }
+    trackScales(features, from, movedFrom, rows);
+  }
+
+  /** The largest size of X. */
+  public final double largestUnit() {
+    return Kernel.largestSize(units, 0, length);
+  }
+
+  /**
+   * Finds v = w h / (the target's scale) and J = sqrt(curvature v^2 + floor^2). Curvature is 1 for
+   * the link v = floor sinh z, and 0 for a straight one.
+   */
+  public abstract void findSlopes(
+      double[] rows, int weightsFrom, double inverseTargetScale, double curvature, double floor);
+
+  /** The sum of J X^2. */
+  public final double energy() {
+    return sum(ENERGY);
+  }
+
+  /** The sum of J, in which each padding entry counts as the floor. */
+  public final double slopeSum() {
+    return sum(SLOPES);
+  }
+
+  /** The sum of v X. */
+  public final double output() {
+    return dot(unitWeights, 0, units, 0, length);
+  }
+
+  /** The sum of the sizes of v. */
+  public final double weightNorm() {
+    double norm = 0;
+    for (int i = 0; i < length; i++) {
+      norm += Math.abs(unitWeights[i]);
+    }
+    return norm;
+  }
+
+  /** X, which is the direction of a plain step. Valid until the next {@link #normalise}. */
+  public final double[] units() {
+    return units;
+  }
+
+  /**
+   * Moves each z by asinh D, where D is {@code gain} times the direction, and stores the new
+   * weights in raw units. The addition theorem of sinh does that with no logarithm or exponential.
+   */
+  public abstract void step(
+      double[] rows,
+      int weightsFrom,
+      double[] direction,
+      int directionFrom,
+      double gain,
+      double curvature,
+      double targetScale);
+
+  /** What {@link #slopeSum} has become through the latest {@link #step}. */
+  public final double slopeSumAfterStep() {
+    double sum = 0;
+    for (int i = 0; i < length; i++) {
+      sum += slopes[i];
+    }
+    return sum;
+  }
+
+  /**
+   * Sets entry (i, j) of a matrix to {@code keep} times itself plus {@code gain * x[i] * x[j]}, for
+   * j &lt;= i &lt; {@code count}. Entries above the diagonal are left with no meaning.
+   *
+   * @param stride the padded length of the matrix's rows
+   */
+  public abstract void addOuterProduct(
+      double[] matrix, int stride, int count, double keep, double gain, double[] x, int from);
+
+  /** At least {@code count} doubles with any contents, which are the caller's until it returns. */
+  public final double[] spare(int count) {
+    if (spare.length < count) {
+      spare = new double[count];
+    }
+    return spare;
+  }
+
+  /** Sets slot j of the group at {@link #TOTAL} to the sum of the products j, j + 8, ... */
+  abstract void partialDots(double[] a, int aFrom, double[] b, int bFrom, int count);
+
+  /** The loop of {@link #normalise}. */
+  abstract void trackScales(double[] features, int from, int movedFrom, double[] rows);
+
+  private static TuningKernel create() {
+    return VectorSupport.usable() ? VectorTuningKernel.newKernel() : new ScalarTuningKernel();
+  }
+
+  private double sum(int at) {
+    double[] p = partial;
+    return ((p[at] + p[at + 1]) + (p[at + 2] + p[at + 3]))
+        + ((p[at + 4] + p[at + 5]) + (p[at + 6] + p[at + 7]));
+  }
+}

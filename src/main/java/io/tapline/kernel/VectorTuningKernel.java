@@ -1,0 +1,133 @@
+package io.tapline.kernel;
+
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The self-tuning filters' loops on the Vector API. Each line mirrors one of {@link
+ * ScalarTuningKernel}, where it is easier to read. Sums build up in memory, because C2 at times
+ * puts a vector on the heap if it is carried round a loop.
+ */
+final class VectorTuningKernel extends TuningKernel {
+  private static final VectorSpecies<Double> SPECIES =
+      VectorSpecies.of(double.class, VectorShape.forBitSize(VectorKernel.lanes() * Double.SIZE));
+  private static final int LANES = SPECIES.length();
+
+  private VectorTuningKernel() {}
+
+  /** Typed as the parent, so that verifying the caller does not load this class. */
+  static TuningKernel newKernel() {
+    return new VectorTuningKernel();
+  }
+
+  @Override
+  void partialDots(double[] a, int aFrom, double[] b, int bFrom, int count) {
+    clear(TOTAL);
+    for (int i = 0; i < count; i += LANES) {
+      int slot = i & (GROUP - 1);
+      DoubleVector.fromArray(SPECIES, a, aFrom + i)
+          .mul(DoubleVector.fromArray(SPECIES, b, bFrom + i))
+          .add(DoubleVector.fromArray(SPECIES, partial, TOTAL + slot))
+          .intoArray(partial, TOTAL + slot);
+    }
+  }
+
+  @Override
+  void trackScales(double[] features, int from, int movedFrom, double[] rows) {
+    for (int i = 0; i < length; i += LANES) {
+      DoubleVector feature = DoubleVector.fromArray(SPECIES, features, from + i);
+      DoubleVector square = feature.mul(feature);
+      DoubleVector mean = DoubleVector.fromArray(SPECIES, rows, i);
+      DoubleVector count = DoubleVector.fromArray(SPECIES, rows, length + i);
+      VectorMask<Double> idle =
+          DoubleVector.fromArray(SPECIES, features, movedFrom + i)
+              .eq(0)
+              .or(mean.add(square).lt(TINY));
+      DoubleVector gap = square.min(mean.mul(SCALE_CLIP)).blend(square, mean.eq(0)).sub(mean);
+      DoubleVector newCount = count.add(1).min(SCALE_MEMORY);
+      mean.add(gap.div(newCount)).max(TINY).blend(mean, idle).intoArray(rows, i);
+      newCount.blend(count, idle).intoArray(rows, length + i);
+    }
+    divideByScales(features, from, rows);
+  }
+
+  private void divideByScales(double[] features, int from, double[] rows) {
+    for (int i = 0; i < length; i += LANES) {
+      DoubleVector mean = DoubleVector.fromArray(SPECIES, rows, i);
+      DoubleVector scale = mean.lanewise(VectorOperators.SQRT);
+      DoubleVector inverse =
+          DoubleVector.broadcast(SPECIES, 1.0).div(scale).blend(mean, mean.eq(0));
+      DoubleVector feature = DoubleVector.fromArray(SPECIES, features, from + i);
+      feature.mul(inverse).min(MAX_UNITS).max(-MAX_UNITS).intoArray(units, i);
+      scale.intoArray(scales, i);
+      inverse.intoArray(inverses, i);
+    }
+  }
+
+  @Override
+  public void findSlopes(
+      double[] rows, int weightsFrom, double inverseTargetScale, double curvature, double floor) {
+    clear(ENERGY);
+    clear(SLOPES);
+    for (int i = 0; i < length; i += LANES) {
+      int slot = i & (GROUP - 1);
+      DoubleVector unit = DoubleVector.fromArray(SPECIES, units, i);
+      DoubleVector weight =
+          DoubleVector.fromArray(SPECIES, rows, weightsFrom + i)
+              .mul(DoubleVector.fromArray(SPECIES, scales, i))
+              .mul(inverseTargetScale)
+              .min(MAX_WEIGHT)
+              .max(-MAX_WEIGHT);
+      DoubleVector slope =
+          weight.mul(weight).mul(curvature).add(floor * floor).lanewise(VectorOperators.SQRT);
+      weight.intoArray(unitWeights, i);
+      slope.intoArray(slopes, i);
+      DoubleVector energy = DoubleVector.fromArray(SPECIES, partial, ENERGY + slot);
+      energy.add(unit.mul(unit).mul(slope)).intoArray(partial, ENERGY + slot);
+      DoubleVector slopeSum = DoubleVector.fromArray(SPECIES, partial, SLOPES + slot);
+      slopeSum.add(slope).intoArray(partial, SLOPES + slot);
+    }
+  }
+
+  @Override
+  public void step(
+      double[] rows,
+      int weightsFrom,
+      double[] direction,
+      int directionFrom,
+      double gain,
+      double curvature,
+      double targetScale) {
+    for (int i = 0; i < length; i += LANES) {
+      DoubleVector weight = DoubleVector.fromArray(SPECIES, unitWeights, i);
+      DoubleVector slope = DoubleVector.fromArray(SPECIES, slopes, i);
+      DoubleVector sinh = DoubleVector.fromArray(SPECIES, direction, directionFrom + i).mul(gain);
+      DoubleVector cosh = sinh.mul(sinh).mul(curvature).add(1).lanewise(VectorOperators.SQRT);
+      DoubleVector toRaw = DoubleVector.fromArray(SPECIES, inverses, i).mul(targetScale);
+      weight.mul(cosh).add(slope.mul(sinh)).mul(toRaw).intoArray(rows, weightsFrom + i);
+      slope.mul(cosh).add(weight.mul(sinh)).intoArray(slopes, i);
+    }
+  }
+
+  @Override
+  public void addOuterProduct(
+      double[] matrix, int stride, int count, double keep, double gain, double[] x, int from) {
+    for (int column = 0; column < count; column += LANES) {
+      DoubleVector scaled = DoubleVector.fromArray(SPECIES, x, from + column).mul(gain);
+      for (int row = column; row < count; row++) {
+        int at = row * stride + column;
+        DoubleVector kept = DoubleVector.fromArray(SPECIES, matrix, at).mul(keep);
+        kept.add(scaled.mul(x[from + row])).intoArray(matrix, at);
+      }
+    }
+  }
+
+  private void clear(int group) {
+    for (int slot = 0; slot < GROUP; slot += LANES) {
+      DoubleVector.zero(SPECIES).intoArray(partial, group + slot);
+    }
+  }
+}
