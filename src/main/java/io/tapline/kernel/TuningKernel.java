@@ -32,8 +32,14 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
   static final int ENERGY = GROUP;
   static final int SLOPES = 2 * GROUP;
 
+  /**
+   * The features in 200,000 default samples. Vector code takes over half a second to load and
+   * compile, which a shorter run would not win back.
+   */
+  private static final long SHORT_RUN = 8_000_000;
+
   private static final ThreadLocal<TuningKernel> OF_THREAD =
-      ThreadLocal.withInitial(TuningKernel::create);
+      ThreadLocal.withInitial(TuningKernel::first);
 
   final double[] partial = new double[3 * GROUP];
 
@@ -53,11 +59,19 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
 
   private double[] spare = {};
 
+  /** How many features this instance has normalised. */
+  private long work;
+
   TuningKernel() {}
 
-  /** The calling thread's instance of the faster twin. */
+  /** The calling thread's instance: the scalar twin at first, and then the faster one. */
   public static TuningKernel ofThread() {
-    return OF_THREAD.get();
+    TuningKernel kernel = OF_THREAD.get();
+    if (kernel instanceof ScalarTuningKernel && kernel.work > SHORT_RUN && VectorSupport.usable()) {
+      kernel = VectorTuningKernel.newKernel();
+      OF_THREAD.set(kernel);
+    }
+    return kernel;
   }
 
   /** The length of a row that holds {@code count} numbers. */
@@ -80,6 +94,7 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
   public final void normalise(
       double[] features, int from, int movedFrom, double[] rows, int count) {
     length = count;
+    work += count;
     if (units.length < count) {
       scales = new double[count];
       inverses = new double[count];
@@ -176,8 +191,8 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
   /** The loop of {@link #normalise}. */
   abstract void trackScales(double[] features, int from, int movedFrom, double[] rows);
 
-  private static TuningKernel create() {
-    return VectorSupport.usable() ? VectorTuningKernel.newKernel() : new ScalarTuningKernel();
+  private static TuningKernel first() {
+    return new ScalarTuningKernel();
   }
 
   private double sum(int at) {

@@ -1,5 +1,9 @@
 package io.tapline.kernel;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Method;
+import java.util.Arrays;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
@@ -7,14 +11,24 @@ import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * The self-tuning filters' loops on the Vector API. Each line mirrors one of {@link
- * ScalarTuningKernel}, where it is easier to read. Sums build up in memory, because C2 at times
- * puts a vector on the heap if it is carried round a loop.
+ * The self-tuning filters' loops on the Vector API. They mirror {@link ScalarTuningKernel}, which is
+ * easier to read.
+ *
+ * <p>Each loop is called through a handle that is not a constant, so that C2 compiles it alone. If
+ * C2 inlines several into one caller, it can use up its inlining budget part-way through a loop, and
+ * then puts the remaining vectors on the heap for good. For the same reason, no vector is carried
+ * round a loop: sums build up in memory.
  */
 final class VectorTuningKernel extends TuningKernel {
   private static final VectorSpecies<Double> SPECIES =
       VectorSpecies.of(double.class, VectorShape.forBitSize(VectorKernel.lanes() * Double.SIZE));
   private static final int LANES = SPECIES.length();
+
+  private final MethodHandle dotLoop = handle("dotLoop");
+  private final MethodHandle scaleLoop = handle("scaleLoop");
+  private final MethodHandle slopeLoop = handle("slopeLoop");
+  private final MethodHandle stepLoop = handle("stepLoop");
+  private final MethodHandle outerProductLoop = handle("outerProductLoop");
 
   private VectorTuningKernel() {}
 
@@ -25,6 +39,59 @@ final class VectorTuningKernel extends TuningKernel {
 
   @Override
   void partialDots(double[] a, int aFrom, double[] b, int bFrom, int count) {
+    try {
+      dotLoop.invokeExact(this, a, aFrom, b, bFrom, count);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  @Override
+  void trackScales(double[] features, int from, int movedFrom, double[] rows) {
+    try {
+      scaleLoop.invokeExact(this, features, from, movedFrom, rows);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  @Override
+  public void findSlopes(
+      double[] rows, int weightsFrom, double inverseTargetScale, double curvature, double floor) {
+    try {
+      slopeLoop.invokeExact(this, rows, weightsFrom, inverseTargetScale, curvature, floor);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  @Override
+  public void step(
+      double[] rows,
+      int weightsFrom,
+      double[] direction,
+      int directionFrom,
+      double gain,
+      double curvature,
+      double targetScale) {
+    try {
+      stepLoop.invokeExact(this, rows, weightsFrom, direction, directionFrom, gain, curvature, targetScale);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  @Override
+  public void addOuterProduct(
+      double[] matrix, int stride, int count, double keep, double gain, double[] x, int from) {
+    try {
+      outerProductLoop.invokeExact(this, matrix, stride, count, keep, gain, x, from);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  void dotLoop(double[] a, int aFrom, double[] b, int bFrom, int count) {
     clear(TOTAL);
     for (int i = 0; i < count; i += LANES) {
       int slot = i & (GROUP - 1);
@@ -35,8 +102,7 @@ final class VectorTuningKernel extends TuningKernel {
     }
   }
 
-  @Override
-  void trackScales(double[] features, int from, int movedFrom, double[] rows) {
+  void scaleLoop(double[] features, int from, int movedFrom, double[] rows) {
     for (int i = 0; i < length; i += LANES) {
       DoubleVector feature = DoubleVector.fromArray(SPECIES, features, from + i);
       DoubleVector square = feature.mul(feature);
@@ -67,8 +133,7 @@ final class VectorTuningKernel extends TuningKernel {
     }
   }
 
-  @Override
-  public void findSlopes(
+  void slopeLoop(
       double[] rows, int weightsFrom, double inverseTargetScale, double curvature, double floor) {
     clear(ENERGY);
     clear(SLOPES);
@@ -92,8 +157,7 @@ final class VectorTuningKernel extends TuningKernel {
     }
   }
 
-  @Override
-  public void step(
+  void stepLoop(
       double[] rows,
       int weightsFrom,
       double[] direction,
@@ -112,8 +176,7 @@ final class VectorTuningKernel extends TuningKernel {
     }
   }
 
-  @Override
-  public void addOuterProduct(
+  void outerProductLoop(
       double[] matrix, int stride, int count, double keep, double gain, double[] x, int from) {
     for (int column = 0; column < count; column += LANES) {
       DoubleVector scaled = DoubleVector.fromArray(SPECIES, x, from + column).mul(gain);
@@ -129,5 +192,22 @@ final class VectorTuningKernel extends TuningKernel {
     for (int slot = 0; slot < GROUP; slot += LANES) {
       DoubleVector.zero(SPECIES).intoArray(partial, group + slot);
     }
+  }
+
+  private static MethodHandle handle(String name) {
+    Method[] methods = VectorTuningKernel.class.getDeclaredMethods();
+    Method loop = Arrays.stream(methods).filter(m -> m.getName().equals(name)).findAny().orElseThrow();
+    try {
+      return MethodHandles.lookup().unreflect(loop);
+    } catch (IllegalAccessException e) {
+      throw new LinkageError(name, e);
+    }
+  }
+
+  private static RuntimeException unchecked(Throwable thrown) {
+    if (thrown instanceof Error error) {
+      throw error;
+    }
+    return (RuntimeException) thrown;
   }
 }
