@@ -45,6 +45,9 @@ final class Detector {
   /** An average creeps, so its envelope must lag, or it would never be left by much. */
   private static final double AVERAGE_FOLLOWS = 0.035;
 
+  /** It does not lag for this long after the start or an episode, while averages catch up. */
+  private static final int SETTLING = 200;
+
   /** Envelopes shrink by a factor of e in this many samples, and do so every so often. */
   private static final double MEMORY = 8000;
 
@@ -175,7 +178,10 @@ final class Detector {
    * The averages of a signal that wanders by nature would alarm for ever, so they learn caution.
    */
   private void judgeAverage(Envelope envelope, double average, double deviations) {
-    if (judge(envelope, average, slack(deviations), AVERAGE_FOLLOWS)) {
+    double follows = count > episodeEnd + SETTLING ? AVERAGE_FOLLOWS : 1;
+    if (count <= SETTLING) {
+      envelope.widen(average, 1);
+    } else if (judge(envelope, average, slack(deviations), follows)) {
       envelope.countAlarm();
     }
   }
@@ -187,7 +193,7 @@ final class Detector {
     double margin = (WIDTH_MARGIN * envelope.width() + slack) * envelope.caution();
     boolean calm = count > episodeEnd;
     if (sensitivity * envelope.distanceTo(statistic) <= margin) {
-      envelope.widen(statistic, calm ? follows : 1);
+      envelope.widen(statistic, follows);
       return false;
     }
     if (calm) {

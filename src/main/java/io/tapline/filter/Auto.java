@@ -37,7 +37,7 @@ final class Auto extends SelfTuning {
   static Auto create(int taps, Shape shape) {
     boolean reference = shape.kind() == Shape.Kind.REFERENCE;
     int ownTaps = reference ? Math.min(taps, MAX_OWN_TAPS_BESIDE_REFERENCE) : taps;
-    Features features = new Features(ownTaps, taps, shape);
+    Features features = new Features(ownTaps, taps, shape, /* startsLevel= */ true);
     // On the channel's own past, a fast filter on deviations adds nothing to that on changes.
     int deviationFilters = shape.width() == 0 ? View.SLOW_ONLY : View.SLOW_AND_FAST;
     return new Auto(features, deviationFilters, new LeastSquares(features, reference));

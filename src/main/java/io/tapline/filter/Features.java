@@ -5,6 +5,7 @@ import static io.tapline.filter.History.LONGEST_LEVEL;
 
 import io.tapline.kernel.Scale;
 import io.tapline.kernel.TuningKernel;
+import java.util.Arrays;
 
 /**
  * Describes a sample by differences, so that no offset matters. There are three padded rows:
@@ -32,8 +33,12 @@ final class Features {
   /** The present regressors, or the reference signal's delay line. */
   private final double[] x;
 
+  /** Whether a reference's delay line starts full of its first number, rather than of zeros. */
+  private final boolean startsLevel;
+
   /** Takes the length of the channel's own history apart from that of a reference's delay line. */
-  Features(int ownTaps, int referenceTaps, Shape shape) {
+  Features(int ownTaps, int referenceTaps, Shape shape, boolean startsLevel) {
+    this.startsLevel = startsLevel;
     taps = ownTaps;
     reference = shape.kind() == Shape.Kind.REFERENCE;
     x = new double[reference ? referenceTaps : shape.width()];
@@ -86,6 +91,9 @@ final class Features {
 
   /** Takes the sample just described, with its value, into the history. */
   void advance(double value) {
+    if (reference && startsLevel && history.isEmpty()) {
+      Arrays.fill(x, x[0]);
+    }
     history.add(x, value);
   }
 

@@ -32,7 +32,7 @@ sealed class SelfTuning implements Filter permits Auto {
     if (spec.rule() == Rule.AUTO) {
       return new JumpGuard(Auto.create(spec.taps(), shape), spec.taps(), shape);
     }
-    Features features = new Features(spec.taps(), spec.taps(), shape);
+    Features features = new Features(spec.taps(), spec.taps(), shape, /* startsLevel= */ false);
     Mixer mixer = new Mixer.ByLoss(experts(View.SLOW_AND_FAST));
     return new SelfTuning(spec.rule(), features, View.SLOW_AND_FAST, mixer);
   }

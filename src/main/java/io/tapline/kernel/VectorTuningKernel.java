@@ -11,13 +11,13 @@ import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * The self-tuning filters' loops on the Vector API. They mirror {@link ScalarTuningKernel}, which is
- * easier to read.
+ * The self-tuning filters' loops on the Vector API. They mirror {@link ScalarTuningKernel}, which
+ * is easier to read.
  *
  * <p>Each loop is called through a handle that is not a constant, so that C2 compiles it alone. If
- * C2 inlines several into one caller, it can use up its inlining budget part-way through a loop, and
- * then puts the remaining vectors on the heap for good. For the same reason, no vector is carried
- * round a loop: sums build up in memory.
+ * C2 inlines several into one caller, it can use up its inlining budget part-way through a loop,
+ * and then puts the remaining vectors on the heap for good. For the same reason, no vector is
+ * carried round a loop: sums build up in memory.
  */
 final class VectorTuningKernel extends TuningKernel {
   private static final VectorSpecies<Double> SPECIES =
@@ -75,7 +75,8 @@ final class VectorTuningKernel extends TuningKernel {
       double curvature,
       double targetScale) {
     try {
-      stepLoop.invokeExact(this, rows, weightsFrom, direction, directionFrom, gain, curvature, targetScale);
+      stepLoop.invokeExact(
+          this, rows, weightsFrom, direction, directionFrom, gain, curvature, targetScale);
     } catch (Throwable e) {
       throw unchecked(e);
     }
@@ -196,7 +197,8 @@ final class VectorTuningKernel extends TuningKernel {
 
   private static MethodHandle handle(String name) {
     Method[] methods = VectorTuningKernel.class.getDeclaredMethods();
-    Method loop = Arrays.stream(methods).filter(m -> m.getName().equals(name)).findAny().orElseThrow();
+    Method loop =
+        Arrays.stream(methods).filter(m -> m.getName().equals(name)).findAny().orElseThrow();
     try {
       return MethodHandles.lookup().unreflect(loop);
     } catch (IllegalAccessException e) {

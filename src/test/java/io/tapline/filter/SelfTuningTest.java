@@ -28,6 +28,8 @@ class SelfTuningTest {
   @EnumSource(names = {"AUTO", "GD", "EGU", "EG", "TWO_STEP", "TWO_STEP_EG"})
   void scaleAndOffsetChangeNothing(Rule rule) {
     for (Shape.Kind kind : Shape.Kind.values()) {
+      // The papers' rules start a reference's delay line as zeros, to which an offset does matter.
+      double offset = kind == Shape.Kind.REFERENCE && rule != Rule.AUTO ? 0 : 30;
       for (double scale : new double[] {1e-40, -7, 1e40}) {
         Signal signal = new Signal(kind, 5);
         Filter plain = Filters.create(FilterSpec.of(rule, 16), signal.shape);
@@ -35,7 +37,7 @@ class SelfTuningTest {
         for (int n = 0; n < 600; n++) {
           signal.advance();
           double expected = plain.predict(signal.x, 0);
-          double[] x = Arrays.stream(signal.x).map(v -> (v - 30) / scale).toArray();
+          double[] x = Arrays.stream(signal.x).map(v -> (v - offset) / scale).toArray();
           assertThat(moved.predict(x, 0) / scale - 1000).isCloseTo(expected, within(1e-7));
           plain.learn(signal.value);
           moved.learn((signal.value + 1000) * scale);
