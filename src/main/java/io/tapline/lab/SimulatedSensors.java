@@ -25,11 +25,11 @@ public final class SimulatedSensors {
 
   private final SplittableRandom random;
   private final double[] farEnd = new double[ECHO_PATH.length];
-  private final Wander demand = new Wander(0.998);
-  private final Wander temperature = new Wander(0.99);
-  private final Wander flow = new Wander(0.8);
-  private final Wander stirring = new Wander(0.6);
-  private final Wander load = new Wander(0.995);
+  private final Wander demand = new Wander(0.8);
+  private final Wander temperature = new Wander(0.5);
+  private final Wander flow = new Wander(0.5);
+  private final Wander stirring = new Wander(0.3);
+  private final Wander load = new Wander(0.8);
   private double ring;
   private double previousRing;
   private long step;
@@ -49,7 +49,7 @@ public final class SimulatedSensors {
   /** Pascals behind a piston pump: a small pulsation on a large offset. */
   private Sample pressure(long time) {
     double pulsation = 900 * wave(12.7) + 300 * wave(12.7 / 2);
-    return Sample.of("pressure", time, 850_000 + 800 * demand.next() + pulsation + noise(40));
+    return Sample.of("pressure", time, 850_000 + 40 * demand.next() + pulsation + noise(40));
   }
 
   /** Millimetres a second: a shaft's unbalance and a casing that rings. */
@@ -73,16 +73,16 @@ public final class SimulatedSensors {
 
   /** A soft sensor: millipascal seconds from a mixer's temperature, flow and speed. */
   private Sample viscosity(long time) {
-    double celsius = 65 + 2 * temperature.next();
-    double litres = 120 + 6 * flow.next();
-    double rpm = 1450 + 25 * stirring.next();
+    double celsius = 65 + 3 * wave(48) + 0.2 * temperature.next();
+    double litres = 120 + 10 * wave(11) + 2 * flow.next();
+    double rpm = 1450 + 12 * stirring.next();
     double value = 520 - 3.1 * celsius + 0.45 * litres - 0.08 * rpm + noise(0.3);
     return Sample.of("viscosity", time, value).withRegressors(celsius, litres, rpm);
   }
 
   /** Amperes of a motor with a cyclic load. A rubbing bearing draws more, and unevenly. */
   private Sample current(long time) {
-    double value = 42 + 0.4 * load.next() + 1.5 * wave(21) + 0.5 * wave(7) + noise(0.06);
+    double value = 42 + 0.05 * load.next() + 1.5 * wave(21) + 0.5 * wave(7) + noise(0.06);
     if (Math.floorMod(step - FAULT_START, FAULT_PERIOD) < FAULT_LENGTH) {
       value += 4 + noise(0.3);
     }
@@ -97,7 +97,7 @@ public final class SimulatedSensors {
     return deviation * random.nextGaussian();
   }
 
-  /** A slow random drift about zero, of variance 1. */
+  /** What a control loop leaves of a disturbance: correlated noise of variance 1. */
   private final class Wander {
     private final double memory;
     private double level;
