@@ -15,7 +15,7 @@
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <output.directory>${project.basedir}/target</output.directory>
-    <skipped.tags>cluster,long</skipped.tags>
+    <tags>!cluster &amp; !long</tags>
     <release.formats>dir,tar.gz</release.formats>
     <flink.version>2.2.1</flink.version>
     <kafka.version>4.2.0</kafka.version>
@@ -308,6 +308,37 @@
         <configuration>
           <argLine>${test.jvm.options}</argLine>
         </configuration>
+        <executions>
+          <!-- The filters again, in a JVM without the Vector API. -->
+          <execution>
+            <id>scalar</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>-XX:+UseParallelGC -Xmx2g</argLine>
+              <includes>
+                <include>io/tapline/filter/**/*Test.java</include>
+                <include>io/tapline/channel/*Test.java</include>
+              </includes>
+              <reportNameSuffix>scalar</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.2</version>
+        <configuration>
+          <sourceFileIncludes>
+            <include>io/tapline/channel/*.java</include>
+            <include>io/tapline/config/Models.java</include>
+            <include>io/tapline/flink/*.java</include>
+          </sourceFileIncludes>
+          <additionalOptions>--add-modules=jdk.incubator.vector</additionalOptions>
+          <doclint>all,-missing</doclint>
+          <quiet>true</quiet>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -424,7 +455,7 @@
           <systemPropertyVariables>
             <tapline.release>${project.build.directory}/tapline/tapline</tapline.release>
           </systemPropertyVariables>
-          <excludedGroups>${skipped.tags}</excludedGroups>
+          <groups>${tags}</groups>
         </configuration>
         <executions>
           <execution>

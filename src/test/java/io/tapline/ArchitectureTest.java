@@ -43,7 +43,7 @@ class ArchitectureTest {
           new Layer("flink", FLINK, LOG),
           new Layer("kafka", FLINK, KAFKA, LOG),
           new Layer("job", FLINK),
-          new Layer("lab", JACKSON, "org.knowm..", "org.ejml.."),
+          new Layer("lab", JACKSON, "de.siegmar..", "org.knowm..", "org.ejml.."),
           new Layer("local", FLINK, KAFKA, "kafka..", "scala..", LOG),
           new Layer("cli", JACKSON, FLINK, KAFKA, LOG, "picocli..", "org.jline..", "me.tongfei.."));
 

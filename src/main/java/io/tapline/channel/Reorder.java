@@ -99,15 +99,18 @@ public final class Reorder {
     return OBJECT_BYTES + input.channel().length() + numbers * Double.BYTES;
   }
 
-  /** Holds an unordered input. Others pass at once, except a control that has samples to follow. */
+  /** Holds an unordered input. Any other passes at once, unless it would overtake held ones. */
   public void accept(Input input) {
     if (input instanceof Unordered unordered) {
       hold(unordered);
       slideWindow();
-    } else if (input instanceof Control control && lanes.containsKey(control.channel())) {
-      accept(new Unordered(control, lanes.get(control.channel()).latestReadAt));
-    } else {
+      return;
+    }
+    Lane lane = size == 0 ? null : lanes.get(input.channel());
+    if (lane == null) {
       released.accept((Timed) input);
+    } else {
+      accept(new Unordered((Timed) input, lane.latestReadAt));
     }
   }
 

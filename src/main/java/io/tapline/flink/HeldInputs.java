@@ -1,29 +1,39 @@
 package io.tapline.flink;
 
+import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Unordered;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.flink.api.common.state.KeyedStateStore;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.ListSerializer;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 
-/** Keeps the inputs that wait for their turn in keyed state, so that they follow their channel. */
+/**
+ * Keeps the inputs that wait for their turn in keyed state, so that they follow their channel. A
+ * channel's are the format version (1 byte), their count (4) and the inputs. As bytes, since the
+ * heap backend would keep the objects alive until the next checkpoint.
+ */
 final class HeldInputs {
-  private final ListStateDescriptor<Unordered> descriptor =
-      new ListStateDescriptor<>("held", new MessageSerializer<>());
+  private final ValueStateDescriptor<byte[]> descriptor = new ValueStateDescriptor<>("held", BytePrimitiveArraySerializer.INSTANCE);
+  private final ListSerializer<Unordered> serializer = new ListSerializer<>(new MessageSerializer<>());
   private final KeyedStateBackend<String> backend;
-  private final ListState<Unordered> state;
+  private final ValueState<byte[]> state;
   private Set<String> channelsInState = new HashSet<>();
 
   HeldInputs(KeyedStateBackend<String> backend, KeyedStateStore store) {
     this.backend = backend;
-    state = store.getListState(descriptor);
+    state = store.getState(descriptor);
   }
 
   /** The list of each channel that has one. */
@@ -34,21 +44,29 @@ final class HeldInputs {
         VoidNamespaceSerializer.INSTANCE,
         descriptor,
         (channel, held) -> {
-          List<Unordered> list = new ArrayList<>();
-          held.get().forEach(list::add);
-          lists.add(list);
+          DataInputDeserializer in = new DataInputDeserializer(held.value());
+          ChannelLayout.requireKnown(in.readByte());
+          lists.add(serializer.deserialize(in));
           channelsInState.add(channel);
         });
     return lists;
   }
 
   /** Replaces all lists. */
-  void write(Map<String, List<Unordered>> lists) throws Exception {
-    channelsInState.addAll(lists.keySet());
+  void write(Map<String, List<Unordered>> lists) throws IOException {
     for (String channel : channelsInState) {
-      backend.setCurrentKey(channel);
-      // An empty list clears the state.
-      state.update(lists.getOrDefault(channel, List.of()));
+      if (!lists.containsKey(channel)) {
+        backend.setCurrentKey(channel);
+        state.clear();
+      }
+    }
+    DataOutputSerializer out = new DataOutputSerializer(1024);
+    for (Map.Entry<String, List<Unordered>> list : lists.entrySet()) {
+      out.clear();
+      out.writeByte(ChannelLayout.VERSION);
+      serializer.serialize(list.getValue(), out);
+      backend.setCurrentKey(list.getKey());
+      state.update(out.getCopyOfBuffer());
     }
     channelsInState = new HashSet<>(lists.keySet());
   }

@@ -1,5 +1,7 @@
 package io.tapline.flink;
 
+import org.jspecify.annotations.Nullable;
+
 import io.tapline.channel.Block;
 import io.tapline.channel.BlockResult;
 import io.tapline.channel.Control;
@@ -38,6 +40,15 @@ final class MessageSerializer<T> extends ImmutableSerializer<T> {
   private static final int RESULT = 6;
   private static final int BLOCK_RESULT = 7;
 
+  private transient @Nullable Names names;
+
+  private Names names() {
+    if (names == null) {
+      names = new Names();
+    }
+    return names;
+  }
+
   @Override
   public void serialize(T message, DataOutputView out) throws IOException {
     write(message, out);
@@ -49,7 +60,7 @@ final class MessageSerializer<T> extends ImmutableSerializer<T> {
     return (T) read(in);
   }
 
-  private static void write(Object message, DataOutputView out) throws IOException {
+  private void write(Object message, DataOutputView out) throws IOException {
     if (message instanceof Sample sample) {
       writeHead(SAMPLE, sample, out);
       out.writeDouble(sample.value());
@@ -74,7 +85,7 @@ final class MessageSerializer<T> extends ImmutableSerializer<T> {
     }
   }
 
-  private static Object read(DataInputView in) throws IOException {
+  private Object read(DataInputView in) throws IOException {
     int tag = in.readByte();
     return switch (tag) {
       case SAMPLE, BLOCK, CONTROL -> readTimed(tag, in);
@@ -83,15 +94,15 @@ final class MessageSerializer<T> extends ImmutableSerializer<T> {
     };
   }
 
-  private static void writeHead(int tag, Timed input, DataOutputView out) throws IOException {
+  private void writeHead(int tag, Timed input, DataOutputView out) throws IOException {
     out.writeByte(tag);
-    StringValue.writeString(input.channel(), out);
+    names().write(input.channel(), out);
     out.writeLong(input.time());
     writeOrigin(input.origin(), out);
   }
 
-  private static Timed readTimed(int tag, DataInputView in) throws IOException {
-    String channel = StringValue.readString(in);
+  private Timed readTimed(int tag, DataInputView in) throws IOException {
+    String channel = names().read(in);
     long time = in.readLong();
     Origin origin = readOrigin(in);
     return switch (tag) {
@@ -112,10 +123,10 @@ final class MessageSerializer<T> extends ImmutableSerializer<T> {
     };
   }
 
-  private static void writeOutput(Output output, DataOutputView out) throws IOException {
+  private void writeOutput(Output output, DataOutputView out) throws IOException {
     if (output instanceof Result result) {
       out.writeByte(RESULT);
-      StringValue.writeString(result.channel(), out);
+      names().write(result.channel(), out);
       out.writeLong(result.n());
       out.writeLong(result.time());
       out.writeDouble(result.value());
@@ -142,11 +153,10 @@ final class MessageSerializer<T> extends ImmutableSerializer<T> {
     }
   }
 
-  private static Output readOutput(int tag, DataInputView in) throws IOException {
+  private Output readOutput(int tag, DataInputView in) throws IOException {
     return switch (tag) {
       case RESULT ->
-          new Result(
-              StringValue.readString(in),
+          new Result(names().read(in),
               in.readLong(),
               in.readLong(),
               in.readDouble(),
@@ -174,14 +184,14 @@ final class MessageSerializer<T> extends ImmutableSerializer<T> {
     };
   }
 
-  private static void writeOrigin(Origin origin, DataOutputView out) throws IOException {
-    StringValue.writeString(origin.topic(), out);
+  private void writeOrigin(Origin origin, DataOutputView out) throws IOException {
+    names().write(origin.topic(), out);
     out.writeInt(origin.partition());
     out.writeLong(origin.position());
   }
 
-  private static Origin readOrigin(DataInputView in) throws IOException {
-    return new Origin(StringValue.readString(in), in.readInt(), in.readLong());
+  private Origin readOrigin(DataInputView in) throws IOException {
+    return new Origin(names().read(in), in.readInt(), in.readLong());
   }
 
   private static void writeDoubles(double[] numbers, DataOutputView out) throws IOException {
@@ -207,7 +217,7 @@ final class MessageSerializer<T> extends ImmutableSerializer<T> {
 
   @Override
   public TypeSerializer<T> duplicate() {
-    return this;
+    return new MessageSerializer<>();
   }
 
   @Override

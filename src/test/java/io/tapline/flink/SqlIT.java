@@ -102,8 +102,6 @@ class SqlIT extends JobFixture {
   private static TableEnvironment tables(Map<String, String> more) {
     var options = LoopbackFlink.with(more);
     options.setString("parallelism.default", "2");
-    options.setString("table.exec.uid.generation", "ALWAYS");
-    options.setString("table.exec.uid.format", "<type>_<transformation>");
     options.setString("table.exec.state.ttl", "1ms");
     TableEnvironment tables = TableEnvironment.create(options);
     tables.executeSql("CREATE FUNCTION tapline AS 'io.tapline.flink.TaplineFunction'");

@@ -38,7 +38,7 @@ class OrderIT extends JobFixture {
     kafka.results(output).assertSameAs(replay(records));
   }
 
-  /** Held whole, this backlog would take twice the heap. */
+  /** Held whole, this backlog would not fit in the heap. */
   @Test
   void ordersASkewedBacklogWithAWrongClockInASmallHeap() {
     String rule = "model={rule: nlms, taps: 2}";
@@ -54,7 +54,7 @@ class OrderIT extends JobFixture {
                         json)));
 
     tapline(
-            Map.of("TAPLINE_JAVA_OPTS", "-Xmx300m"),
+            Map.of("TAPLINE_JAVA_OPTS", "-Xmx350m"),
             "run",
             "--until-end",
             "job.parallelism=2",

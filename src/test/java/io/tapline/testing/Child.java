@@ -1,5 +1,7 @@
 package io.tapline.testing;
 
+import org.awaitility.core.ConditionTimeoutException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -80,7 +82,7 @@ public final class Child implements AutoCloseable {
 
   /** Waits for the process to end with this status. */
   public Child exits(int status) {
-    until("the process's end", () -> !process.isAlive());
+    try { until("the process's end", () -> !process.isAlive()); } catch (ConditionTimeoutException e) { kill(); throw new AssertionError(err(), e); }
     assertThat(process.exitValue()).as(this::err).isEqualTo(status);
     return this;
   }

@@ -22,6 +22,13 @@ public final class Results implements Consumer<String> {
 
   /** What {@code tapline replay} gives for these records. */
   public static Results ofReplay(Path folder, Stream<String> records, String... settings) {
+    Results results = new Results();
+    results.addReplay(folder, records, settings);
+    return results;
+  }
+
+  /** Adds what one more {@code tapline replay} gives. */
+  public void addReplay(Path folder, Stream<String> records, String... settings) {
     try {
       Path file = Files.createTempFile(folder, "samples", ".jsonl");
       try (var writer = new PrintWriter(Files.newBufferedWriter(file))) {
@@ -29,12 +36,9 @@ public final class Results implements Consumer<String> {
       }
       List<String> arguments = new ArrayList<>(List.of("replay", file.toString()));
       Arrays.stream(settings).forEach(setting -> arguments.add("--set=" + setting));
-      Results results = new Results();
       try (Child replay = Child.tapline(folder, Map.of(), arguments).exits(0);
           Stream<String> lines = Files.lines(replay.outFile())) {
-        lines.forEach(results);
-      }
-      return results;
+        lines.forEach(this); }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,0 +1,144 @@
+package io.tapline.bench.job;
+
+import static io.tapline.bench.job.Contender.other;
+import static io.tapline.bench.job.Contender.tapline;
+
+import io.tapline.kafka.Topics;
+import io.tapline.testing.Child;
+import io.tapline.testing.Kafka;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
+import org.apache.flink.util.FileUtils;
+
+/**
+ * Times jobs from Kafka to Kafka, all in the same way and from outside: the process's CPU time
+ * while the output topic grows through the later part of the run, when the JIT has done its work.
+ */
+public final class JobRatios {
+  private static final int ROUNDS = Integer.parseInt(System.getenv().getOrDefault("ROUNDS", "3"));
+  private static final double WARM = 0.45;
+  private static final double DONE = 0.95;
+
+  private static final String GD = "model={rule: gd, taps: 32, eta: 0.001}";
+  private static final String ROCKSDB = "flink.state.backend.type=rocksdb";
+
+  private static final Contender TEXTBOOK = other("textbook job", TextbookJob.class);
+  private static final Contender TEXTBOOK_ROCKSDB = other("textbook job on RocksDB", TextbookJob.class, "-Dbackend=rocksdb");
+  private static final Contender PLAIN = tapline("`gd`, 32 taps", Load.PLAIN, GD);
+
+  /** The target is the least speed-up; 0 for none. */
+  private record Row(Contender ours, Contender against, double target) {}
+
+  private record Cost(double cpuNanos, double samplesPerSecond) {}
+
+  private static final List<Row> ROWS =
+      List.of(
+          new Row(PLAIN, TEXTBOOK, 2),
+          new Row(PLAIN, other("pass-through job", PassThroughJob.class), 0),
+          new Row(tapline("`auto`", Load.PLAIN), TEXTBOOK, 1),
+          new Row(tapline("`gd` on RocksDB", Load.PLAIN, GD, ROCKSDB), TEXTBOOK_ROCKSDB, 2),
+          new Row(tapline("`auto` on RocksDB", Load.PLAIN, ROCKSDB), TEXTBOOK_ROCKSDB, 2),
+          new Row(tapline("JSON blocks of 256", Load.JSON_BLOCKS, GD), TEXTBOOK, 12),
+          new Row(tapline("Binary blocks of 256", Load.BINARY_BLOCKS, GD, "input.format=binary"), TEXTBOOK, 40),
+          new Row(tapline("Unkeyed, reordered", Load.UNKEYED, GD), PLAIN, 0.5),
+          new Row(tapline("Telegraf JSON, one field", Load.TELEGRAF, GD), PLAIN, 0.5),
+          new Row(tapline("Line protocol, one field", Load.LINE_PROTOCOL, GD, "input.format=influx"), PLAIN, 0.5),
+          new Row(tapline("Nothing but rejects", Load.JUNK, GD), PLAIN, 0),
+          new Row(tapline("`mse-window: 5000`", Load.PLAIN, GD, "model.mse-window=5000"), PLAIN, 0),
+          new Row(tapline("1 channel", Load.ONE_CHANNEL, GD), PLAIN, 0),
+          new Row(tapline("1,000,000 channels", Load.MILLION_CHANNELS, GD), PLAIN, 0),
+          new Row(other("Java API", ApiJob.class), PLAIN, 0),
+          new Row(other("SQL function", SqlJob.class), PLAIN, 0));
+
+  private final Kafka kafka;
+  private final Path folder;
+  private int runs;
+
+  public JobRatios(Kafka kafka, Path folder) {
+    this.kafka = kafka;
+    this.folder = folder;
+  }
+
+  /** Prints the rows whose names hold a match of the pattern. */
+  public void print(String pattern) throws IOException, InterruptedException {
+    List<Row> rows = ROWS.stream().filter(row -> Pattern.compile(pattern).matcher(row.ours.name()).find()).toList();
+    Map<Contender, List<Cost>> costs = new LinkedHashMap<>();
+    for (Row row : rows) {
+      costs.put(row.against, new ArrayList<>());
+      costs.put(row.ours, new ArrayList<>());
+    }
+    costs.keySet().stream().map(Contender::load).distinct().forEach(load -> load.send(kafka));
+    for (int round = 0; round < ROUNDS; round++) {
+      for (Map.Entry<Contender, List<Cost>> entry : costs.entrySet()) {
+        Cost cost = time(entry.getKey());
+        entry.getValue().add(cost);
+        System.err.printf(Locale.ROOT, "%s: %.0f ns, %,.0f/s%n", entry.getKey().name(), cost.cpuNanos, cost.samplesPerSecond);
+      }
+    }
+    System.out.println("| Path | CPU ns a sample | Samples/s | Against | CPU ns a sample | Samples/s | Ratio by CPU | by rate | Target |");
+    System.out.println("|---|--:|--:|---|--:|--:|--:|--:|--:|");
+    rows.forEach(row -> print(row, median(costs.get(row.ours)), median(costs.get(row.against))));
+  }
+
+  private static void print(Row row, Cost ours, Cost theirs) {
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %,.0f | %,.0f | %s | %,.0f | %,.0f | %.2fx | %.2fx | %s |%n",
+        row.ours.name(),
+        ours.cpuNanos,
+        Math.rint(ours.samplesPerSecond / 1000) * 1000,
+        row.against.name(),
+        theirs.cpuNanos,
+        Math.rint(theirs.samplesPerSecond / 1000) * 1000,
+        theirs.cpuNanos / ours.cpuNanos,
+        ours.samplesPerSecond / theirs.samplesPerSecond,
+        row.target == 0 ? "" : (row.target + "x").replace(".0x", "x"));
+  }
+
+  private Cost time(Contender contender) throws IOException, InterruptedException {
+    String output = "out-" + runs++;
+    kafka.create(output, 4);
+    Path scratch = Files.createDirectory(folder.resolve(output));
+    Load load = contender.load();
+    try (Child job = contender.start(scratch, kafka.servers(), output)) {
+      Reading warm = readAt(job, output, WARM * load.records);
+      Reading done = readAt(job, output, DONE * load.records);
+      double samples = (double) (done.records - warm.records) * load.samplesPerRecord;
+      return new Cost((done.cpuNanos - warm.cpuNanos) / samples, samples * 1e9 / (done.nanos - warm.nanos));
+    } finally {
+      Topics.await(kafka.admin().deleteTopics(List.of(output)).all());
+      FileUtils.deleteDirectory(scratch.toFile());
+    }
+  }
+
+  private record Reading(long records, long cpuNanos, long nanos) {}
+
+  private Reading readAt(Child job, String output, double records) throws InterruptedException {
+    while (true) {
+      long written = kafka.size(output);
+      if (!job.isAlive()) {
+        throw new IllegalStateException("the job ended early: " + job.err());
+      }
+      if (written >= records) {
+        return new Reading(written, job.handle().info().totalCpuDuration().orElseThrow().toNanos(), System.nanoTime());
+      }
+      Thread.sleep(40);
+    }
+  }
+
+  private static Cost median(List<Cost> costs) {
+    return new Cost(median(costs, Cost::cpuNanos), median(costs, Cost::samplesPerSecond));
+  }
+
+  private static double median(List<Cost> costs, ToDoubleFunction<Cost> figure) {
+    return costs.stream().mapToDouble(figure).sorted().toArray()[costs.size() / 2];
+  }
+}

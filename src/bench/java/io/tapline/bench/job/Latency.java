@@ -1,0 +1,86 @@
+package io.tapline.bench.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tapline.config.Settings;
+import io.tapline.kafka.Clients;
+import io.tapline.kafka.Topics;
+import io.tapline.testing.Child;
+import io.tapline.testing.Kafka;
+import io.tapline.testing.Readings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.IsolationLevel;
+
+/** The time from when a sample was due to be sent until a read_committed consumer has its result. */
+public final class Latency {
+  private static final int SAMPLES_PER_MILLI = 10;
+  private static final int WARM_UP = 200_000;
+  private static final int MEASURED = 200_000;
+
+  private final Kafka kafka;
+  private final Path folder;
+
+  public Latency(Kafka kafka, Path folder) {
+    this.kafka = kafka;
+    this.folder = folder;
+  }
+
+  public void print() {
+    System.out.println("| 10,000 samples/s | Median, ms | p99, ms | Most, ms |");
+    System.out.println("|---|--:|--:|--:|");
+    print("at-least-once", "10s");
+    print("exactly-once", "10s");
+    print("exactly-once", "1s");
+  }
+
+  private void print(String delivery, String interval) {
+    String name = delivery + "-" + interval;
+    kafka.create(name + "-in", 4);
+    kafka.create(name + "-out", 4);
+    try (Child job =
+        Child.tapline(folder, "run", "--set=job={name: %s, delivery: %s, checkpoint-interval: %s}".formatted(name, delivery, interval),
+                "--set=kafka={servers: '%s', input: %s-in, output: %s-out}".formatted(kafka.servers(), name, name))
+            .prints("kernel")) {
+      var sender = CompletableFuture.runAsync(() -> send(name + "-in"));
+      long[] delays = receive(name + "-out");
+      sender.join();
+      Arrays.sort(delays);
+      System.out.printf("| `%s`, checkpoints every %s | %,d | %,d | %,d |%n", delivery, interval, delays[MEASURED / 2], delays[MEASURED * 99 / 100], delays[MEASURED - 1]);
+    }
+  }
+
+  private void send(String topic) {
+    long start = System.currentTimeMillis();
+    kafka.send(
+        IntStream.range(0, WARM_UP + MEASURED)
+            .mapToObj(
+                i -> {
+                  long due = start + i / SAMPLES_PER_MILLI;
+                  LockSupport.parkNanos((due - System.currentTimeMillis()) * 1_000_000);
+                  return Kafka.keyed(topic, Readings.json("c" + i % 1000, due, Math.sin(i)));
+                }));
+  }
+
+  private long[] receive(String topic) {
+    long[] delays = new long[WARM_UP + MEASURED];
+    try (var consumer = Clients.consumer(Settings.of("kafka.servers=" + kafka.servers()).kafka(), IsolationLevel.READ_COMMITTED, Map.of())) {
+      consumer.assign(Topics.partitions(kafka.admin(), List.of(topic)));
+      consumer.seekToBeginning(consumer.assignment());
+      for (int count = 0; count < delays.length; ) {
+        for (var record : consumer.poll(Duration.ofSeconds(1))) {
+          String result = new String(record.value(), UTF_8);
+          int from = result.indexOf("\"ts\":") + "\"ts\":".length();
+          delays[count++] = System.currentTimeMillis() - Long.parseLong(result, from, result.indexOf(',', from), 10);
+        }
+      }
+    }
+    return Arrays.copyOfRange(delays, WARM_UP, delays.length);
+  }
+}

@@ -1,0 +1,89 @@
+package io.tapline.bench.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tapline.testing.Kafka;
+import io.tapline.testing.Readings;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Locale;
+import java.util.Random;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** The input topics: noisy sines to four decimals, from channels that take turns. */
+enum Load {
+  PLAIN(1000, 8_000_000, 1),
+  ONE_CHANNEL(1, 8_000_000, 1),
+  MILLION_CHANNELS(1_000_000, 4_000_000, 1),
+  UNKEYED(1000, 8_000_000, 1),
+  TELEGRAF(1000, 8_000_000, 1),
+  LINE_PROTOCOL(1000, 8_000_000, 1),
+  JUNK(1000, 8_000_000, 1),
+  JSON_BLOCKS(1000, 300_000, 256),
+  BINARY_BLOCKS(1000, 1_000_000, 256);
+
+  private static final int PARTITIONS = 4;
+  private static final int BLOCK_HEADER_BYTES = 32;
+
+  final int channels;
+  final int records;
+  final int samplesPerRecord;
+
+  private final Random random = new Random(1);
+
+  Load(int channels, int records, int samplesPerRecord) {
+    this.channels = channels;
+    this.records = records;
+    this.samplesPerRecord = samplesPerRecord;
+  }
+
+  String topic() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  void send(Kafka kafka) {
+    kafka.create(topic(), PARTITIONS);
+    kafka.send(IntStream.range(0, records).mapToObj(i -> record(i % channels, i / channels)));
+  }
+
+  private ProducerRecord<byte[], byte[]> record(int channel, int step) {
+    byte[] payload = this == BINARY_BLOCKS ? binary(channel, step) : text(channel, step).getBytes(UTF_8);
+    return this == UNKEYED
+        ? new ProducerRecord<>(topic(), random.nextInt(PARTITIONS), null, payload)
+        : new ProducerRecord<>(topic(), ("c" + channel).getBytes(UTF_8), payload);
+  }
+
+  private String text(int channel, int step) {
+    double value = value(channel, step);
+    return switch (this) {
+      case TELEGRAF ->
+          "{\"fields\":{\"temp\":" + value + "},\"name\":\"pump\",\"tags\":{\"id\":\"c" + channel + "\"},\"timestamp\":" + time(step) / 1000 + "}\n";
+      case LINE_PROTOCOL -> "pump,id=c" + channel + " temp=" + value + " " + time(step) + "000000\n";
+      case JUNK -> Readings.json("c" + channel, time(step), value).substring(0, 20 + step % 20);
+      case JSON_BLOCKS -> {
+        StringJoiner values = new StringJoiner(",", "[", "]");
+        IntStream.range(0, samplesPerRecord).forEach(i -> values.add("" + value(channel, step * samplesPerRecord + i)));
+        yield "{\"channel\":\"c" + channel + "\",\"ts\":" + time(step) + ",\"rate\":256,\"value\":" + values + "}";
+      }
+      default -> Readings.json("c" + channel, time(step), value);
+    };
+  }
+
+  private byte[] binary(int channel, int step) {
+    ByteBuffer block = ByteBuffer.allocate(BLOCK_HEADER_BYTES + Float.BYTES * samplesPerRecord).order(ByteOrder.LITTLE_ENDIAN);
+    block.put("TAPB".getBytes(UTF_8)).put((byte) 1).put((byte) Float.BYTES).putShort((short) 0);
+    block.putLong(time(step)).putDouble(samplesPerRecord).putInt(samplesPerRecord).putInt(0);
+    IntStream.range(0, samplesPerRecord).forEach(i -> block.putFloat((float) value(channel, step * samplesPerRecord + i)));
+    return block.array();
+  }
+
+  private static long time(int step) {
+    return Readings.START + 1000L * step;
+  }
+
+  private double value(int channel, int step) {
+    return Math.round(1e4 * (Math.sin(0.05 * step + channel) + 0.1 * random.nextGaussian())) / 1e4;
+  }
+}

@@ -1,0 +1,37 @@
+package io.tapline.flink;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.util.Arrays;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+import org.apache.flink.types.StringValue;
+
+/**
+ * Writes and reads channel and topic names, which come again and again. A name is read as the same
+ * String as before where possible, which saves its allocation, its hashing and, while samples are
+ * held, over half of their memory.
+ */
+final class Names {
+  private static final int SLOTS = 1 << 14;
+
+  private final String[] recent = new String[SLOTS];
+  private final StringValue chars = new StringValue();
+
+  void write(String name, DataOutputView out) throws IOException {
+    chars.setValue(name);
+    chars.write(out);
+  }
+
+  String read(DataInputView in) throws IOException {
+    chars.read(in);
+    int slot = chars.hashCode() & (SLOTS - 1);
+    String name = recent[slot];
+    if (name == null || !name.contentEquals(chars)) {
+      name = chars.getValue();
+      recent[slot] = name;
+    }
+    return name;
+  }
+}

@@ -1,0 +1,108 @@
+package io.tapline.job;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tapline.local.LocalJob;
+import io.tapline.testing.Child;
+import io.tapline.testing.JobFixture;
+import io.tapline.testing.Readings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * A committed savepoint must open for ever, so neither it nor the samples below may change. It has
+ * every rule with every kind of sample, and samples that wait for their turn.
+ */
+class SavepointFixtureIT extends JobFixture {
+  private static final Path FIXTURE = Path.of("src/test/resources/savepoints/v1").toAbsolutePath();
+  private static final String INPUT = "kafka.input=fixture";
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private static final List<String> MODELS =
+      List.of(
+          "rule: auto", "rule: gd", "rule: egu", "rule: eg", "rule: two-step", "rule: two-step-eg",
+          "rule: gd, eta: 0.01, decay: 500", "rule: egu, eta: 0.01", "rule: eg, eta: 0.01, u: 4",
+          "rule: two-step, eta: 0.01", "rule: two-step-eg, eta: 0.01, u: 4", "rule: nlms", "rule: rls");
+  private static final int CHANNELS = 3 * MODELS.size();
+  private static final int LEARNED = 300 * CHANNELS;
+  private static final int SAVED = 302 * CHANNELS;
+  private static final List<String> RECORDS = records(400);
+
+  @ParameterizedTest
+  @ValueSource(strings = {"hashmap", "rocksdb"})
+  void resumesFromVersionOne(String backend) throws IOException {
+    sendUpTo(RECORDS.size());
+
+    runToEnd(INPUT, channels(), "flink.state.backend.type=" + backend, "flink.execution.state-recovery.path=" + FIXTURE);
+
+    Map<String, JsonNode> expected = new HashMap<>();
+    Path file = Files.write(folder.resolve("samples.jsonl"), RECORDS);
+    for (String line : tapline("replay", file.toString(), channels()).exits(0).out().lines().skip(LEARNED).toList()) {
+      expected.put(id(JSON.readTree(line)), JSON.readTree(line));
+    }
+    assertThat(kafka.read(output)).hasSize(expected.size());
+    for (String line : kafka.read(output)) {
+      JsonNode result = JSON.readTree(line);
+      JsonNode wanted = expected.remove(id(result));
+      assertThat(result.has("event")).as(line).isFalse();
+      // Not bit for bit: the savepoint may come from another kind of processor.
+      for (String field : List.of("prediction", "mse", "score")) {
+        assertThat(result.get(field).asDouble()).as("%s of %s", field, line).isCloseTo(wanted.get(field).asDouble(), within(field.equals("score") ? 2e-3 : 1e-8));
+      }
+    }
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "new.fixture", matches = ".+", disabledReason = "for a new format version only")
+  void writeFixture() throws IOException {
+    sendUpTo(LEARNED);
+    runToEnd(INPUT, channels());
+    sendUpTo(SAVED);
+    try (LocalJob job = start(INPUT, channels(), "input.reorder=1h", "job.parallelism=2")) {
+      Child.until("held samples", () -> job.metrics().held() == SAVED - LEARNED);
+      assertThat(new Child(folder, Map.of(), List.of("cp", "-R", job.stop().toString(), System.getProperty("new.fixture"))).exits(0).err()).isEmpty();
+    }
+  }
+
+  private static void sendUpTo(int end) {
+    kafka.create("fixture", 1);
+    kafka.send("fixture", RECORDS.subList((int) kafka.size("fixture"), end));
+  }
+
+  private static String id(JsonNode result) {
+    return result.get("channel") + "#" + result.get("n");
+  }
+
+  private static String channels() {
+    return MODELS.stream().map(model -> "{match: 'm%d-*', model: {%s}}".formatted(MODELS.indexOf(model), model)).collect(joining(", ", "channels=[", "]"));
+  }
+
+  private static List<String> records(int steps) {
+    Random random = new Random(1);
+    List<String> records = new ArrayList<>();
+    for (int step = 0; step < steps; step++) {
+      for (int channel = 0; channel < CHANNELS; channel++) {
+        double x = random.nextInt(2000) / 1000.0 - 1;
+        String inputs = List.of("", "\"x\":" + x + ",", "\"x\":[" + x + "," + step % 2 + "],").get(channel % 3);
+        records.add(
+            "{\"channel\":\"m%d-%d\",\"ts\":%d,%s\"value\":%s}"
+                .formatted(channel / 3, channel % 3, Readings.START + step, inputs, 0.5 * x + step % 7 / 7.0));
+      }
+    }
+    return records;
+  }
+}
