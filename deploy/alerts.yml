@@ -15,7 +15,7 @@ groups:
         annotations:
           summary: "{{ $labels.job_name }} completes no checkpoint, so it commits no result."
       - alert: TaplineInputLost
-        expr: sum by (job_name) (flink_taskmanager_job_task_operator_tapline_reason_rejects{reason="input-lost"}) > 0
+        expr: sum by (job_name) (flink_taskmanager_job_task_operator_tapline_reason_rejects{reason="input_lost"}) > 0
         labels: {severity: critical}
         annotations:
           summary: "Input of {{ $labels.job_name }} was deleted before it was read; the rejects topic has the offsets."

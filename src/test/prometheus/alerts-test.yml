@@ -12,7 +12,7 @@ tests:
     interval: 1m
     input_series:
       - {series: 'flink_taskmanager_job_task_operator_tapline_samples{job_name="tapline"}', values: 0+1000x40}
-      - {series: 'flink_taskmanager_job_task_operator_tapline_reason_rejects{job_name="tapline",reason="input-lost"}', values: 0+50x40}
+      - {series: 'flink_taskmanager_job_task_operator_tapline_reason_rejects{job_name="tapline",reason="input_lost"}', values: 0+50x40}
       - {series: 'flink_taskmanager_job_task_operator_tapline_divergences{job_name="tapline"}', values: 0+1x40}
       - {series: 'flink_taskmanager_job_task_operator_pendingRecords{job_name="tapline"}', values: 0+50000x40}
       - {series: 'flink_jobmanager_job_numberOfCompletedCheckpoints{job_name="tapline"}', values: 7+0x40}

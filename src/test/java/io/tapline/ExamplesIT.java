@@ -1,18 +1,17 @@
 package io.tapline;
 
-import java.io.File;
-import java.util.stream.Collectors;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapline.flink.LoopbackFlink;
 import io.tapline.testing.Child;
 import io.tapline.testing.Docs;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.TableResult;
@@ -29,8 +28,16 @@ class ExamplesIT {
 
   @Test
   void theReadmesSamplesGiveItsResults() {
-    String command = Docs.examples(README, "sh").stream().filter(example -> example.contains("replay -")).findAny().orElseThrow();
-    Child shell = new Child(folder, Map.of("RELEASE", Child.RELEASE.toString()), List.of("sh", "-c", "cd \"$RELEASE\"\n" + command));
+    String command =
+        Docs.examples(README, "sh").stream()
+            .filter(example -> example.contains("replay -"))
+            .findAny()
+            .orElseThrow();
+    Child shell =
+        new Child(
+            folder,
+            Map.of("RELEASE", Child.RELEASE.toString()),
+            List.of("sh", "-c", "cd \"$RELEASE\"\n" + command));
     assertThat(shell.exits(0).out()).isEqualTo(Docs.examples(README, "json").get(0));
   }
 
@@ -39,7 +46,13 @@ class ExamplesIT {
     String classPath;
     try (Stream<Path> jars = Files.list(Child.RELEASE.resolve("lib"))) {
       classPath =
-          Stream.concat(jars.filter(jar -> !jar.getFileName().toString().matches(".*(tapline|kafka|picocli|options).*|jackson.*")), Stream.of(Child.RELEASE.resolve("tapline.jar")))
+          Stream.concat(
+                  jars.filter(
+                      jar ->
+                          !jar.getFileName()
+                              .toString()
+                              .matches(".*(tapline|kafka|picocli|options).*|jackson.*")),
+                  Stream.of(Child.RELEASE.resolve("tapline.jar")))
               .map(Path::toString)
               .collect(Collectors.joining(File.pathSeparator));
     }
@@ -56,14 +69,23 @@ class ExamplesIT {
           class Example { public static void main(String[] args) throws Exception { %s } }
           """
               .formatted(example));
-      assertThat(new Child(folder, Map.of(), List.of(Child.JAVA, "-cp", classPath, "Example.java")).exits(0).out()).contains("residual=0.25");
+      assertThat(
+              new Child(folder, Map.of(), List.of(Child.JAVA, "-cp", classPath, "Example.java"))
+                  .exits(0)
+                  .out())
+          .contains("residual=0.25");
     }
   }
 
   @Test
   void theSqlExampleRuns() {
     TableEnvironment tables = TableEnvironment.create(LoopbackFlink.with(Map.of()));
-    List<TableResult> results = Stream.of(Docs.examples(API, "sql").get(0).strip().split(";")).map(tables::executeSql).toList();
-    assertThat(results.get(results.size() - 1).collect()).toIterable().containsExactly(Row.of("p7", 1L, null, false), Row.of("p7", 2L, 0.25, false));
+    List<TableResult> results =
+        Stream.of(Docs.examples(API, "sql").get(0).strip().split(";"))
+            .map(tables::executeSql)
+            .toList();
+    assertThat(results.get(results.size() - 1).collect())
+        .toIterable()
+        .containsExactly(Row.of("p7", 1L, null, false), Row.of("p7", 2L, 0.25, false));
   }
 }

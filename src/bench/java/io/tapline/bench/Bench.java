@@ -14,14 +14,22 @@ import org.apache.flink.util.FileUtils;
 
 /** Runs the benchmarks that its arguments name, or all, against a broker in its own process. */
 public final class Bench {
-  private static final List<String> ALL = List.of("jobs", "latency", "startup", "kernels", "replay");
+  private static final List<String> ALL =
+      List.of("jobs", "latency", "startup", "kernels", "replay");
 
   private Bench() {}
 
   public static void main(String[] args) throws Exception {
     Path folder = Files.createTempDirectory("tapline-bench");
     int port = Child.freePort();
-    try (Child broker = Child.tapline(folder, "broker", "--port=" + port, "--property=file.delete.delay.ms=0", "--property=log.segment.delete.delay.ms=0").prints("ready");
+    try (Child broker =
+            Child.tapline(
+                    folder,
+                    "broker",
+                    "--port=" + port,
+                    "--property=file.delete.delay.ms=0",
+                    "--property=log.segment.delete.delay.ms=0")
+                .prints("ready");
         Kafka kafka = new Kafka("127.0.0.1:" + port)) {
       for (String argument : args.length == 0 ? ALL : List.of(args)) {
         String[] parts = argument.split("=", 2);
@@ -32,7 +40,8 @@ public final class Bench {
           case "latency" -> new Latency(kafka, folder).print();
           case "startup" -> new StartUp(kafka, folder).print();
           case "kernels" -> KernelRatios.main(new String[] {selection});
-          case "replay" -> ReplayRatios.main(new String[] {Child.RELEASE.resolve("tapline").toString()});
+          case "replay" ->
+              ReplayRatios.main(new String[] {Child.RELEASE.resolve("tapline").toString()});
           default -> throw new IllegalArgumentException(argument + " is not one of " + ALL);
         }
       }

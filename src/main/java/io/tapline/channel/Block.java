@@ -1,6 +1,7 @@
 package io.tapline.channel;
 
 import io.tapline.filter.Shape;
+import java.util.Arrays;
 
 /**
  * Consecutive readings of one channel. Decoders see to it that every number {@link
@@ -27,10 +28,29 @@ public record Block(
     Origin origin)
     implements Timed {
 
+  /** Keeps the time from overflowing, however small the rate. */
+  private static final double MAX_ELAPSED_MILLIS = 1e15;
+
   /** The forms a block takes on the wire. */
   public enum Encoding {
     JSON,
     FLOAT32,
     FLOAT64
+  }
+
+  /** The samples from one index up to, but not including, another. */
+  public Block part(int from, int to) {
+    int width = shape.width();
+    long elapsed =
+        time != NO_TIME && rate > 0 ? (long) Math.min(from * 1000.0 / rate, MAX_ELAPSED_MILLIS) : 0;
+    return new Block(
+        channel,
+        time + elapsed,
+        rate,
+        Arrays.copyOfRange(values, from, to),
+        shape,
+        Arrays.copyOfRange(x, from * width, to * width),
+        encoding,
+        origin);
   }
 }

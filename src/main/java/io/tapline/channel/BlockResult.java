@@ -26,21 +26,14 @@ public record BlockResult(
   }
 
   private BlockResult part(int from, int to, double partMse, Event partEvent) {
-    int width = block.shape().width();
-    boolean timed = block.time() != Timed.NO_TIME && block.rate() > 0;
-    Block samples =
-        new Block(
-            block.channel(),
-            block.time() + (timed ? Math.round(from * 1000.0 / block.rate()) : 0),
-            block.rate(),
-            Arrays.copyOfRange(block.values(), from, to),
-            block.shape(),
-            Arrays.copyOfRange(block.x(), from * width, to * width),
-            block.encoding(),
-            block.origin());
     int[] partAlarms =
         Arrays.stream(alarms).filter(i -> i >= from && i < to).map(i -> i - from).toArray();
     return new BlockResult(
-        samples, n + from, Arrays.copyOfRange(residuals, from, to), partMse, partAlarms, partEvent);
+        block.part(from, to),
+        n + from,
+        Arrays.copyOfRange(residuals, from, to),
+        partMse,
+        partAlarms,
+        partEvent);
   }
 }

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.flink.util.FileUtils;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -36,12 +35,12 @@ final class DemoCommand implements Callable<Integer> {
   @Option(names = "--keep", description = "Stay up afterwards, to take your own samples.")
   private boolean keep;
 
-  @Option(names = "--report", paramLabel = "FILE.html", description = "Draw the results.")
-  private @Nullable Path report;
+  @Mixin private ReportOption reportOption = new ReportOption();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     options.load();
+    Path report = reportOption.page().orElse(null);
     StopSignal signal = new StopSignal();
     Path folder = Files.createTempDirectory("tapline-demo");
     System.err.println("starting Kafka");

@@ -10,15 +10,12 @@ import io.tapline.config.TaplineException;
 import io.tapline.format.Recording;
 import io.tapline.lab.report.Report;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Runs a recording through the job's own channel logic, with no Kafka or Flink. */
@@ -33,14 +30,14 @@ final class ReplayCommand implements Callable<Integer> {
       description = "CSV, JSON Lines, line protocol or binary blocks; - is standard input.")
   private String file = "-";
 
-  @Option(names = "--report", paramLabel = "FILE.html", description = "Also draws the results.")
-  private @Nullable Path page;
+  @Mixin private ReportOption reportOption = new ReportOption();
 
   @Mixin private SettingsOptions options = new SettingsOptions();
 
   @Override
   public Integer call() throws IOException {
     Settings settings = options.load();
+    Path page = reportOption.pageBeside(file).orElse(null);
     ReplayOutput output = new ReplayOutput(/* stopsWithReader= */ page == null);
     try {
       if (page == null) {
@@ -54,8 +51,7 @@ final class ReplayCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private void replayAndDraw(Settings settings, ReplayOutput output, Path page) throws IOException {
-    requireWritable(page);
+  private void replayAndDraw(Settings settings, ReplayOutput output, Path page) {
     Report report = new Report();
     Channels channels = replay(settings, output, output.andThen(report));
     report.write(page, Recording.name(file), channels.byName());
@@ -79,18 +75,5 @@ final class ReplayCommand implements Callable<Integer> {
       throw new TaplineException(Recording.name(file) + " has no usable sample");
     }
     return channels;
-  }
-
-  private void requireWritable(Path page) throws IOException {
-    boolean exists = Files.exists(page);
-    Path folder = page.toAbsolutePath().resolveSibling(".");
-    if (exists
-        ? Files.isDirectory(page) || !Files.isWritable(page)
-        : !Files.isDirectory(folder) || !Files.isWritable(folder)) {
-      throw new TaplineException("cannot write the report to " + page);
-    }
-    if (exists && Files.exists(Path.of(file)) && Files.isSameFile(page, Path.of(file))) {
-      throw new TaplineException("the report would overwrite the recording " + file);
-    }
   }
 }

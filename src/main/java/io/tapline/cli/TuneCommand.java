@@ -9,9 +9,12 @@ import io.tapline.format.OutputEncoder;
 import io.tapline.format.Recording;
 import io.tapline.lab.report.Report;
 import io.tapline.lab.tune.Tuning;
+import java.io.IOException;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -20,7 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "tune",
     description = "Compares the rules on a recording and prints the settings to use.")
-final class TuneCommand implements Runnable {
+final class TuneCommand implements Callable<Integer> {
   /** No recording is long enough for a rule to settle closer than this. */
   private static final double MIN_MISADJUSTMENT = 1e-6;
 
@@ -33,11 +36,7 @@ final class TuneCommand implements Runnable {
       description = "How far above the least MSE each rule should settle (${DEFAULT-VALUE}).")
   private double misadjustment = 0.1;
 
-  @Option(
-      names = "--report",
-      paramLabel = "FILE.html",
-      description = "Draws each channel under its chosen settings.")
-  private @Nullable Path reportFile;
+  @Mixin private ReportOption reportOption = new ReportOption();
 
   @Mixin private SettingsOptions options = new SettingsOptions();
 
@@ -45,13 +44,14 @@ final class TuneCommand implements Runnable {
   private long rejects;
 
   @Override
-  public void run() {
+  public Integer call() throws IOException {
     if (!(misadjustment >= MIN_MISADJUSTMENT && misadjustment < 1)) {
       throw new SettingsException(
           "--misadjustment must be from 1e-6 to below 1, such as 0.1 for 10%, not "
               + misadjustment);
     }
     Settings settings = options.load();
+    Optional<Path> page = reportOption.pageBeside(file);
     Tuning tuning =
         Tuning.of(
             inputs -> Recording.read(file, settings.input(), inputs),
@@ -64,9 +64,9 @@ final class TuneCommand implements Runnable {
     // A settings file is UTF-8 whatever the terminal's locale.
     System.out.writeBytes(tuning.text().getBytes(UTF_8));
     System.out.flush();
-    if (reportFile != null) {
-      report.write(reportFile, "Tuning " + file, tuning.drawInto(report));
-    }
+    page.ifPresent(
+        path -> report.write(path, "Tuning " + Recording.name(file), tuning.drawInto(report)));
+    return ExitCode.OK;
   }
 
   private void reject(Reject reject) {

@@ -25,8 +25,10 @@ import org.apache.flink.runtime.state.VoidNamespaceSerializer;
  * heap backend would keep the objects alive until the next checkpoint.
  */
 final class HeldInputs {
-  private final ValueStateDescriptor<byte[]> descriptor = new ValueStateDescriptor<>("held", BytePrimitiveArraySerializer.INSTANCE);
-  private final ListSerializer<Unordered> serializer = new ListSerializer<>(new MessageSerializer<>());
+  private final ValueStateDescriptor<byte[]> descriptor =
+      new ValueStateDescriptor<>("held", BytePrimitiveArraySerializer.INSTANCE);
+  private final ListSerializer<Unordered> serializer =
+      new ListSerializer<>(new MessageSerializer<>());
   private final KeyedStateBackend<String> backend;
   private final ValueState<byte[]> state;
   private Set<String> channelsInState = new HashSet<>();

@@ -1,7 +1,5 @@
 package io.tapline.flink;
 
-import org.jspecify.annotations.Nullable;
-
 import io.tapline.channel.Block;
 import io.tapline.channel.BlockResult;
 import io.tapline.channel.Control;
@@ -24,6 +22,7 @@ import org.apache.flink.api.common.typeutils.base.array.IntPrimitiveArraySeriali
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.apache.flink.types.StringValue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes any input or output: a tag, then the record's components in order, with enums by name.
@@ -156,7 +155,8 @@ final class MessageSerializer<T> extends ImmutableSerializer<T> {
   private Output readOutput(int tag, DataInputView in) throws IOException {
     return switch (tag) {
       case RESULT ->
-          new Result(names().read(in),
+          new Result(
+              names().read(in),
               in.readLong(),
               in.readLong(),
               in.readDouble(),

@@ -3,8 +3,6 @@ package io.tapline.format;
 import io.tapline.channel.Block;
 import io.tapline.channel.Reject.Reason;
 import io.tapline.channel.Sample;
-import io.tapline.channel.Timed;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Passes a block on. Each unusable sample in it is rejected, and the runs between are blocks. */
@@ -33,7 +31,7 @@ final class Blocks {
     for (int i = 0; i <= count; i++) {
       Fault fault = i < count ? faultAt(block, i) : null;
       if (start < i && (fault != null || i == count)) {
-        envelope.give(part(block, start, i));
+        envelope.give(block.part(start, i));
       }
       if (fault != null) {
         envelope.reject(fault);
@@ -55,20 +53,5 @@ final class Blocks {
     }
     double x = block.x()[bad];
     return Usable.fault(Reason.BAD_X, "x[" + index + "]", block.channel(), "" + x, x);
-  }
-
-  private static Block part(Block block, int from, int to) {
-    int width = block.shape().width();
-    boolean timed = block.time() != Timed.NO_TIME && block.rate() > 0;
-    long elapsed = timed ? (long) Math.min(from * 1000.0 / block.rate(), Times.MAX_MILLIS) : 0;
-    return new Block(
-        block.channel(),
-        block.time() + elapsed,
-        block.rate(),
-        Arrays.copyOfRange(block.values(), from, to),
-        block.shape(),
-        Arrays.copyOfRange(block.x(), from * width, to * width),
-        block.encoding(),
-        block.origin());
   }
 }

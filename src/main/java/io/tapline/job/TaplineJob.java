@@ -1,5 +1,6 @@
 package io.tapline.job;
 
+import io.tapline.config.InputSettings;
 import io.tapline.config.Settings;
 import io.tapline.config.SettingsException;
 import io.tapline.flink.Tapline;
@@ -55,6 +56,9 @@ public final class TaplineJob {
    * @param fresh whether it may start without state although it has run before
    */
   public static void define(StreamExecutionEnvironment env, Settings settings, boolean fresh) {
+    if (settings.input().format() == InputSettings.Format.CSV) {
+      throw new SettingsException("input.format cannot be csv for Kafka records; csv is for files");
+    }
     env.configure(JobOptions.of(settings, env.getConfiguration()));
     var inputs =
         env.fromSource(

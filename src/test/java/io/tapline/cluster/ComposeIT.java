@@ -44,7 +44,7 @@ class ComposeIT extends JobFixture {
         // The health checks.
         assertThat(Http.text(restPort, "/jobs/overview")).contains("\"state\":\"RUNNING\"");
         assertThat(Http.text(taskManagerMetrics, ""))
-            .contains("tapline_samples", "reason=\"input-lost\"");
+            .contains("tapline_samples", "reason=\"input_lost\"");
         assertThat(Http.text(taskManagerMetrics, "") + Http.text(jobManagerMetrics, ""))
             .contains(metricsInAlerts());
         taskManager.prints("Vector API kernel");

@@ -24,23 +24,32 @@ class DocsTest {
             .results()
             .map(key -> key.group(1))
             .toList();
-    assertThat(documented).hasSameElementsAs(Settings.keys().stream().filter(key -> !key.startsWith("kafka.properties.")).toList());
+    assertThat(documented)
+        .hasSameElementsAs(
+            Settings.keys().stream().filter(key -> !key.startsWith("kafka.properties.")).toList());
   }
 
   @Test
   void everyYamlExampleLoads(@TempDir Path folder) throws IOException {
-    List<String> examples = Docs.pages().stream().flatMap(page -> Docs.examples(page, "yaml").stream()).toList();
+    List<String> examples =
+        Docs.pages().stream().flatMap(page -> Docs.examples(page, "yaml").stream()).toList();
     assertThat(examples).isNotEmpty();
     for (String example : examples) {
       Path file = Files.writeString(folder.resolve("example.yaml"), example);
-      assertThatCode(() -> Settings.load(file, List.of(), Map.of("KAFKA_PASSWORD", "x"))).as(example).doesNotThrowAnyException();
+      assertThatCode(() -> Settings.load(file, List.of(), Map.of("KAFKA_PASSWORD", "x")))
+          .as(example)
+          .doesNotThrowAnyException();
     }
   }
 
   @Test
   void everyLinkLeadsToItsFileAndHeadingAndTheReadmeListsEveryPage() throws IOException {
     for (Path page : Docs.pages()) {
-      for (MatchResult link : Pattern.compile("]\\((?!https:)([^)#]*)#?([^)]*)\\)").matcher(Docs.text(page)).results().toList()) {
+      for (MatchResult link :
+          Pattern.compile("]\\((?!https:)([^)#]*)#?([^)]*)\\)")
+              .matcher(Docs.text(page))
+              .results()
+              .toList()) {
         Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
         assertThat(target).as("%s in %s", link.group(), page).exists();
         if (!link.group(2).isEmpty()) {
@@ -57,7 +66,13 @@ class DocsTest {
     return Docs.text(page)
         .lines()
         .filter(line -> line.startsWith("#"))
-        .map(heading -> heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-'))
+        .map(
+            heading ->
+                heading
+                    .toLowerCase(Locale.ROOT)
+                    .replaceAll("[^\\w -]", "")
+                    .strip()
+                    .replace(' ', '-'))
         .toList();
   }
 }

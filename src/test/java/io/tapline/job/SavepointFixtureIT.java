@@ -34,9 +34,19 @@ class SavepointFixtureIT extends JobFixture {
 
   private static final List<String> MODELS =
       List.of(
-          "rule: auto", "rule: gd", "rule: egu", "rule: eg", "rule: two-step", "rule: two-step-eg",
-          "rule: gd, eta: 0.01, decay: 500", "rule: egu, eta: 0.01", "rule: eg, eta: 0.01, u: 4",
-          "rule: two-step, eta: 0.01", "rule: two-step-eg, eta: 0.01, u: 4", "rule: nlms", "rule: rls");
+          "rule: auto",
+          "rule: gd",
+          "rule: egu",
+          "rule: eg",
+          "rule: two-step",
+          "rule: two-step-eg",
+          "rule: gd, eta: 0.01, decay: 500",
+          "rule: egu, eta: 0.01",
+          "rule: eg, eta: 0.01, u: 4",
+          "rule: two-step, eta: 0.01",
+          "rule: two-step-eg, eta: 0.01, u: 4",
+          "rule: nlms",
+          "rule: rls");
   private static final int CHANNELS = 3 * MODELS.size();
   private static final int LEARNED = 300 * CHANNELS;
   private static final int SAVED = 302 * CHANNELS;
@@ -47,11 +57,21 @@ class SavepointFixtureIT extends JobFixture {
   void resumesFromVersionOne(String backend) throws IOException {
     sendUpTo(RECORDS.size());
 
-    runToEnd(INPUT, channels(), "flink.state.backend.type=" + backend, "flink.execution.state-recovery.path=" + FIXTURE);
+    runToEnd(
+        INPUT,
+        channels(),
+        "flink.state.backend.type=" + backend,
+        "flink.execution.state-recovery.path=" + FIXTURE);
 
     Map<String, JsonNode> expected = new HashMap<>();
     Path file = Files.write(folder.resolve("samples.jsonl"), RECORDS);
-    for (String line : tapline("replay", file.toString(), channels()).exits(0).out().lines().skip(LEARNED).toList()) {
+    for (String line :
+        tapline("replay", file.toString(), channels())
+            .exits(0)
+            .out()
+            .lines()
+            .skip(LEARNED)
+            .toList()) {
       expected.put(id(JSON.readTree(line)), JSON.readTree(line));
     }
     assertThat(kafka.read(output)).hasSize(expected.size());
@@ -61,20 +81,32 @@ class SavepointFixtureIT extends JobFixture {
       assertThat(result.has("event")).as(line).isFalse();
       // Not bit for bit: the savepoint may come from another kind of processor.
       for (String field : List.of("prediction", "mse", "score")) {
-        assertThat(result.get(field).asDouble()).as("%s of %s", field, line).isCloseTo(wanted.get(field).asDouble(), within(field.equals("score") ? 2e-3 : 1e-8));
+        assertThat(result.get(field).asDouble())
+            .as("%s of %s", field, line)
+            .isCloseTo(wanted.get(field).asDouble(), within(field.equals("score") ? 2e-3 : 1e-8));
       }
     }
   }
 
   @Test
-  @EnabledIfSystemProperty(named = "new.fixture", matches = ".+", disabledReason = "for a new format version only")
+  @EnabledIfSystemProperty(
+      named = "new.fixture",
+      matches = ".+",
+      disabledReason = "for a new format version only")
   void writeFixture() throws IOException {
     sendUpTo(LEARNED);
     runToEnd(INPUT, channels());
     sendUpTo(SAVED);
     try (LocalJob job = start(INPUT, channels(), "input.reorder=1h", "job.parallelism=2")) {
       Child.until("held samples", () -> job.metrics().held() == SAVED - LEARNED);
-      assertThat(new Child(folder, Map.of(), List.of("cp", "-R", job.stop().toString(), System.getProperty("new.fixture"))).exits(0).err()).isEmpty();
+      assertThat(
+              new Child(
+                      folder,
+                      Map.of(),
+                      List.of("cp", "-R", job.stop().toString(), System.getProperty("new.fixture")))
+                  .exits(0)
+                  .err())
+          .isEmpty();
     }
   }
 
@@ -88,7 +120,9 @@ class SavepointFixtureIT extends JobFixture {
   }
 
   private static String channels() {
-    return MODELS.stream().map(model -> "{match: 'm%d-*', model: {%s}}".formatted(MODELS.indexOf(model), model)).collect(joining(", ", "channels=[", "]"));
+    return MODELS.stream()
+        .map(model -> "{match: 'm%d-*', model: {%s}}".formatted(MODELS.indexOf(model), model))
+        .collect(joining(", ", "channels=[", "]"));
   }
 
   private static List<String> records(int steps) {
@@ -97,10 +131,16 @@ class SavepointFixtureIT extends JobFixture {
     for (int step = 0; step < steps; step++) {
       for (int channel = 0; channel < CHANNELS; channel++) {
         double x = random.nextInt(2000) / 1000.0 - 1;
-        String inputs = List.of("", "\"x\":" + x + ",", "\"x\":[" + x + "," + step % 2 + "],").get(channel % 3);
+        String inputs =
+            List.of("", "\"x\":" + x + ",", "\"x\":[" + x + "," + step % 2 + "],").get(channel % 3);
         records.add(
             "{\"channel\":\"m%d-%d\",\"ts\":%d,%s\"value\":%s}"
-                .formatted(channel / 3, channel % 3, Readings.START + step, inputs, 0.5 * x + step % 7 / 7.0));
+                .formatted(
+                    channel / 3,
+                    channel % 3,
+                    Readings.START + step,
+                    inputs,
+                    0.5 * x + step % 7 / 7.0));
       }
     }
     return records;

@@ -1,7 +1,5 @@
 package io.tapline.job;
 
-import java.nio.file.Files;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +10,7 @@ import io.tapline.testing.Kafka;
 import io.tapline.testing.Readings;
 import io.tapline.testing.Results;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -32,7 +31,9 @@ class ScaleIT extends JobFixture {
   @ParameterizedTest
   @CsvSource({"hashmap, 100000", "rocksdb, 1000000"})
   void holdsAndRestoresThem(String backend, int channels) throws IOException {
-    String[] run = {"run", "--until-end", "job.checkpoint-interval=10s", "flink.state.backend.type=" + backend};
+    String[] run = {
+      "run", "--until-end", "job.checkpoint-interval=10s", "flink.state.backend.type=" + backend
+    };
     kafka.create(input, 4);
     kafka.send(blocks(0, channels).map(json -> Kafka.keyed(input, json)));
     tapline(HEAP, run).exits(0);
@@ -49,12 +50,17 @@ class ScaleIT extends JobFixture {
       }
       results.assertSameAs(expected);
     }
-    long bytes = Snapshot.newestIn(folder).orElseThrow().metadata().getOperatorStates().stream().mapToLong(state -> state.getStateSize()).sum();
+    long bytes =
+        Snapshot.newestIn(folder).orElseThrow().metadata().getOperatorStates().stream()
+            .mapToLong(state -> state.getStateSize())
+            .sum();
     long start = System.nanoTime();
     try (var lines = Files.lines(tapline(HEAP, "inspect").exits(0).outFile())) {
       assertThat(lines.count()).isEqualTo(channels);
     }
-    System.out.printf("%s: %d bytes a channel, inspected in %.0f s%n", backend, bytes / channels, (System.nanoTime() - start) / 1e9);
+    System.out.printf(
+        "%s: %d bytes a channel, inspected in %.0f s%n",
+        backend, bytes / channels, (System.nanoTime() - start) / 1e9);
     assertThat(bytes / channels).isLessThan(4096);
   }
 
@@ -65,11 +71,14 @@ class ScaleIT extends JobFixture {
                 new Random(channel)
                     .ints(FIRST_BLOCK, 0, 100)
                     .mapToObj(Integer::toString)
-                    .collect(joining(",", "{\"channel\":\"c" + channel + "\",\"ts\":1,\"value\":[", "]}")));
+                    .collect(
+                        joining(
+                            ",", "{\"channel\":\"c" + channel + "\",\"ts\":1,\"value\":[", "]}")));
   }
 
   private static Stream<String> samples(int from, int to) {
     int channels = to - from;
-    return IntStream.range(0, 3 * channels).mapToObj(i -> Readings.json("c" + (from + i % channels), 2, i / channels));
+    return IntStream.range(0, 3 * channels)
+        .mapToObj(i -> Readings.json("c" + (from + i % channels), 2, Math.floorDiv(i, channels)));
   }
 }

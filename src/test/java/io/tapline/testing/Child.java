@@ -1,7 +1,5 @@
 package io.tapline.testing;
 
-import org.awaitility.core.ConditionTimeoutException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -17,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** A process that a test started, with its output in files. */
 public final class Child implements AutoCloseable {
@@ -82,7 +81,12 @@ public final class Child implements AutoCloseable {
 
   /** Waits for the process to end with this status. */
   public Child exits(int status) {
-    try { until("the process's end", () -> !process.isAlive()); } catch (ConditionTimeoutException e) { kill(); throw new AssertionError(err(), e); }
+    try {
+      until("the process's end", () -> !process.isAlive());
+    } catch (ConditionTimeoutException e) {
+      kill();
+      throw new AssertionError(err(), e);
+    }
     assertThat(process.exitValue()).as(this::err).isEqualTo(status);
     return this;
   }

@@ -14,7 +14,9 @@ public final class Docs {
 
   public static List<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.list(Path.of("docs"))) {
-      return Stream.concat(Stream.of(Path.of("README.md")), docs.filter(page -> page.toString().endsWith(".md"))).toList();
+      return Stream.concat(
+              Stream.of(Path.of("README.md")), docs.filter(page -> page.toString().endsWith(".md")))
+          .toList();
     }
   }
 
@@ -28,6 +30,10 @@ public final class Docs {
 
   /** A page's fenced blocks in one language. */
   public static List<String> examples(Path page, String language) {
-    return Pattern.compile("(?ms)^```" + language + "\n(.*?)^```").matcher(text(page)).results().map(block -> block.group(1)).toList();
+    return Pattern.compile("(?ms)^```" + language + "\n(.*?)^```")
+        .matcher(text(page))
+        .results()
+        .map(block -> block.group(1))
+        .toList();
   }
 }

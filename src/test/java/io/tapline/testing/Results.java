@@ -38,7 +38,8 @@ public final class Results implements Consumer<String> {
       Arrays.stream(settings).forEach(setting -> arguments.add("--set=" + setting));
       try (Child replay = Child.tapline(folder, Map.of(), arguments).exits(0);
           Stream<String> lines = Files.lines(replay.outFile())) {
-        lines.forEach(this); }
+        lines.forEach(this);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

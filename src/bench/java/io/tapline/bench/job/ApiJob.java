@@ -30,7 +30,8 @@ final class ApiJob {
     String output = ends.output();
     ends.writeAndRun(
         Tapline.with(Models.parse(MODEL)).process(ends.read(new Samples())).results(),
-        (result, context, time) -> new ProducerRecord<>(output, result.channel().getBytes(UTF_8), ENCODER.encode(result)));
+        (result, context, time) ->
+            new ProducerRecord<>(output, result.channel().getBytes(UTF_8), ENCODER.encode(result)));
   }
 
   private static final class Samples implements KafkaRecordDeserializationSchema<Input> {

@@ -25,19 +25,36 @@ record Contender(String name, Load load, Class<?> main, List<String> options) {
 
   /** Starts it, to write one record to the output topic for each that it reads. */
   Child start(Path folder, String servers, String output) {
-    List<String> jvmOptions = new ArrayList<>(options.stream().filter(option -> option.startsWith("-")).toList());
+    List<String> jvmOptions =
+        new ArrayList<>(options.stream().filter(option -> option.startsWith("-")).toList());
     jvmOptions.add("-Djava.io.tmpdir=" + folder);
     if (main != null) {
-      List<String> command = new ArrayList<>(List.of(Child.JAVA, "@" + Child.RELEASE.resolve("lib/jvm.options")));
+      List<String> command =
+          new ArrayList<>(List.of(Child.JAVA, "@" + Child.RELEASE.resolve("lib/jvm.options")));
       command.addAll(jvmOptions);
-      command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName(), servers, load.topic(), output));
+      command.addAll(
+          List.of(
+              "-cp",
+              System.getProperty("java.class.path"),
+              main.getName(),
+              servers,
+              load.topic(),
+              output));
       return new Child(folder, Map.of(), command);
     }
     List<String> arguments =
-        new ArrayList<>(List.of("run", "--set=job.name=" + output, "--set=kafka.servers=" + servers, "--set=kafka.input=" + load.topic()));
+        new ArrayList<>(
+            List.of(
+                "run",
+                "--set=job.name=" + output,
+                "--set=kafka.servers=" + servers,
+                "--set=kafka.input=" + load.topic()));
     arguments.add("--set=kafka." + (load == Load.JUNK ? "rejects=" : "output=") + output);
-    options.stream().filter(option -> !option.startsWith("-")).forEach(setting -> arguments.add("--set=" + setting));
+    options.stream()
+        .filter(option -> !option.startsWith("-"))
+        .forEach(setting -> arguments.add("--set=" + setting));
     jvmOptions.add(System.getenv().getOrDefault("TAPLINE_JAVA_OPTS", ""));
-    return Child.tapline(folder, Map.of("TAPLINE_JAVA_OPTS", String.join(" ", jvmOptions)), arguments);
+    return Child.tapline(
+        folder, Map.of("TAPLINE_JAVA_OPTS", String.join(" ", jvmOptions)), arguments);
   }
 }

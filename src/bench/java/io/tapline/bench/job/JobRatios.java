@@ -31,7 +31,8 @@ public final class JobRatios {
   private static final String ROCKSDB = "flink.state.backend.type=rocksdb";
 
   private static final Contender TEXTBOOK = other("textbook job", TextbookJob.class);
-  private static final Contender TEXTBOOK_ROCKSDB = other("textbook job on RocksDB", TextbookJob.class, "-Dbackend=rocksdb");
+  private static final Contender TEXTBOOK_ROCKSDB =
+      other("textbook job on RocksDB", TextbookJob.class, "-Dbackend=rocksdb");
   private static final Contender PLAIN = tapline("`gd`, 32 taps", Load.PLAIN, GD);
 
   /** The target is the least speed-up; 0 for none. */
@@ -47,10 +48,16 @@ public final class JobRatios {
           new Row(tapline("`gd` on RocksDB", Load.PLAIN, GD, ROCKSDB), TEXTBOOK_ROCKSDB, 2),
           new Row(tapline("`auto` on RocksDB", Load.PLAIN, ROCKSDB), TEXTBOOK_ROCKSDB, 2),
           new Row(tapline("JSON blocks of 256", Load.JSON_BLOCKS, GD), TEXTBOOK, 12),
-          new Row(tapline("Binary blocks of 256", Load.BINARY_BLOCKS, GD, "input.format=binary"), TEXTBOOK, 40),
+          new Row(
+              tapline("Binary blocks of 256", Load.BINARY_BLOCKS, GD, "input.format=binary"),
+              TEXTBOOK,
+              40),
           new Row(tapline("Unkeyed, reordered", Load.UNKEYED, GD), PLAIN, 0.5),
           new Row(tapline("Telegraf JSON, one field", Load.TELEGRAF, GD), PLAIN, 0.5),
-          new Row(tapline("Line protocol, one field", Load.LINE_PROTOCOL, GD, "input.format=influx"), PLAIN, 0.5),
+          new Row(
+              tapline("Line protocol, one field", Load.LINE_PROTOCOL, GD, "input.format=influx"),
+              PLAIN,
+              0.5),
           new Row(tapline("Nothing but rejects", Load.JUNK, GD), PLAIN, 0),
           new Row(tapline("`mse-window: 5000`", Load.PLAIN, GD, "model.mse-window=5000"), PLAIN, 0),
           new Row(tapline("1 channel", Load.ONE_CHANNEL, GD), PLAIN, 0),
@@ -69,7 +76,10 @@ public final class JobRatios {
 
   /** Prints the rows whose names hold a match of the pattern. */
   public void print(String pattern) throws IOException, InterruptedException {
-    List<Row> rows = ROWS.stream().filter(row -> Pattern.compile(pattern).matcher(row.ours.name()).find()).toList();
+    List<Row> rows =
+        ROWS.stream()
+            .filter(row -> Pattern.compile(pattern).matcher(row.ours.name()).find())
+            .toList();
     Map<Contender, List<Cost>> costs = new LinkedHashMap<>();
     for (Row row : rows) {
       costs.put(row.against, new ArrayList<>());
@@ -80,10 +90,16 @@ public final class JobRatios {
       for (Map.Entry<Contender, List<Cost>> entry : costs.entrySet()) {
         Cost cost = time(entry.getKey());
         entry.getValue().add(cost);
-        System.err.printf(Locale.ROOT, "%s: %.0f ns, %,.0f/s%n", entry.getKey().name(), cost.cpuNanos, cost.samplesPerSecond);
+        System.err.printf(
+            Locale.ROOT,
+            "%s: %.0f ns, %,.0f/s%n",
+            entry.getKey().name(),
+            cost.cpuNanos,
+            cost.samplesPerSecond);
       }
     }
-    System.out.println("| Path | CPU ns a sample | Samples/s | Against | CPU ns a sample | Samples/s | Ratio by CPU | by rate | Target |");
+    System.out.println(
+        "| Path | CPU ns a sample | Samples/s | Against | CPU ns a sample | Samples/s | Ratio by CPU | by rate | Target |");
     System.out.println("|---|--:|--:|---|--:|--:|--:|--:|--:|");
     rows.forEach(row -> print(row, median(costs.get(row.ours)), median(costs.get(row.against))));
   }
@@ -112,7 +128,8 @@ public final class JobRatios {
       Reading warm = readAt(job, output, WARM * load.records);
       Reading done = readAt(job, output, DONE * load.records);
       double samples = (double) (done.records - warm.records) * load.samplesPerRecord;
-      return new Cost((done.cpuNanos - warm.cpuNanos) / samples, samples * 1e9 / (done.nanos - warm.nanos));
+      return new Cost(
+          (done.cpuNanos - warm.cpuNanos) / samples, samples * 1e9 / (done.nanos - warm.nanos));
     } finally {
       Topics.await(kafka.admin().deleteTopics(List.of(output)).all());
       FileUtils.deleteDirectory(scratch.toFile());
@@ -128,7 +145,10 @@ public final class JobRatios {
         throw new IllegalStateException("the job ended early: " + job.err());
       }
       if (written >= records) {
-        return new Reading(written, job.handle().info().totalCpuDuration().orElseThrow().toNanos(), System.nanoTime());
+        return new Reading(
+            written,
+            job.handle().info().totalCpuDuration().orElseThrow().toNanos(),
+            System.nanoTime());
       }
       Thread.sleep(40);
     }

@@ -18,7 +18,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.IsolationLevel;
 
-/** The time from when a sample was due to be sent until a read_committed consumer has its result. */
+/**
+ * The time from when a sample was due to be sent until a read_committed consumer has its result.
+ */
 public final class Latency {
   private static final int SAMPLES_PER_MILLI = 10;
   private static final int WARM_UP = 200_000;
@@ -45,14 +47,25 @@ public final class Latency {
     kafka.create(name + "-in", 4);
     kafka.create(name + "-out", 4);
     try (Child job =
-        Child.tapline(folder, "run", "--set=job={name: %s, delivery: %s, checkpoint-interval: %s}".formatted(name, delivery, interval),
-                "--set=kafka={servers: '%s', input: %s-in, output: %s-out}".formatted(kafka.servers(), name, name))
+        Child.tapline(
+                folder,
+                "run",
+                "--set=job={name: %s, delivery: %s, checkpoint-interval: %s}"
+                    .formatted(name, delivery, interval),
+                "--set=kafka={servers: '%s', input: %s-in, output: %s-out}"
+                    .formatted(kafka.servers(), name, name))
             .prints("kernel")) {
       var sender = CompletableFuture.runAsync(() -> send(name + "-in"));
       long[] delays = receive(name + "-out");
       sender.join();
       Arrays.sort(delays);
-      System.out.printf("| `%s`, checkpoints every %s | %,d | %,d | %,d |%n", delivery, interval, delays[MEASURED / 2], delays[MEASURED * 99 / 100], delays[MEASURED - 1]);
+      System.out.printf(
+          "| `%s`, checkpoints every %s | %,d | %,d | %,d |%n",
+          delivery,
+          interval,
+          delays[MEASURED / 2],
+          delays[MEASURED * 99 / 100],
+          delays[MEASURED - 1]);
     }
   }
 
@@ -70,14 +83,20 @@ public final class Latency {
 
   private long[] receive(String topic) {
     long[] delays = new long[WARM_UP + MEASURED];
-    try (var consumer = Clients.consumer(Settings.of("kafka.servers=" + kafka.servers()).kafka(), IsolationLevel.READ_COMMITTED, Map.of())) {
+    try (var consumer =
+        Clients.consumer(
+            Settings.of("kafka.servers=" + kafka.servers()).kafka(),
+            IsolationLevel.READ_COMMITTED,
+            Map.of())) {
       consumer.assign(Topics.partitions(kafka.admin(), List.of(topic)));
       consumer.seekToBeginning(consumer.assignment());
       for (int count = 0; count < delays.length; ) {
         for (var record : consumer.poll(Duration.ofSeconds(1))) {
           String result = new String(record.value(), UTF_8);
           int from = result.indexOf("\"ts\":") + "\"ts\":".length();
-          delays[count++] = System.currentTimeMillis() - Long.parseLong(result, from, result.indexOf(',', from), 10);
+          delays[count++] =
+              System.currentTimeMillis()
+                  - Long.parseLong(result, from, result.indexOf(',', from), 10);
         }
       }
     }

@@ -24,14 +24,13 @@ enum Load {
   JSON_BLOCKS(1000, 300_000, 256),
   BINARY_BLOCKS(1000, 1_000_000, 256);
 
+  private static final Random RANDOM = new Random(1);
   private static final int PARTITIONS = 4;
   private static final int BLOCK_HEADER_BYTES = 32;
 
   final int channels;
   final int records;
   final int samplesPerRecord;
-
-  private final Random random = new Random(1);
 
   Load(int channels, int records, int samplesPerRecord) {
     this.channels = channels;
@@ -49,9 +48,10 @@ enum Load {
   }
 
   private ProducerRecord<byte[], byte[]> record(int channel, int step) {
-    byte[] payload = this == BINARY_BLOCKS ? binary(channel, step) : text(channel, step).getBytes(UTF_8);
+    byte[] payload =
+        this == BINARY_BLOCKS ? binary(channel, step) : text(channel, step).getBytes(UTF_8);
     return this == UNKEYED
-        ? new ProducerRecord<>(topic(), random.nextInt(PARTITIONS), null, payload)
+        ? new ProducerRecord<>(topic(), RANDOM.nextInt(PARTITIONS), null, payload)
         : new ProducerRecord<>(topic(), ("c" + channel).getBytes(UTF_8), payload);
   }
 
@@ -59,23 +59,40 @@ enum Load {
     double value = value(channel, step);
     return switch (this) {
       case TELEGRAF ->
-          "{\"fields\":{\"temp\":" + value + "},\"name\":\"pump\",\"tags\":{\"id\":\"c" + channel + "\"},\"timestamp\":" + time(step) / 1000 + "}\n";
-      case LINE_PROTOCOL -> "pump,id=c" + channel + " temp=" + value + " " + time(step) + "000000\n";
+          "{\"fields\":{\"temp\":"
+              + value
+              + "},\"name\":\"pump\",\"tags\":{\"id\":\"c"
+              + channel
+              + "\"},\"timestamp\":"
+              + time(step) / 1000
+              + "}\n";
+      case LINE_PROTOCOL ->
+          "pump,id=c" + channel + " temp=" + value + " " + time(step) + "000000\n";
       case JUNK -> Readings.json("c" + channel, time(step), value).substring(0, 20 + step % 20);
       case JSON_BLOCKS -> {
         StringJoiner values = new StringJoiner(",", "[", "]");
-        IntStream.range(0, samplesPerRecord).forEach(i -> values.add("" + value(channel, step * samplesPerRecord + i)));
-        yield "{\"channel\":\"c" + channel + "\",\"ts\":" + time(step) + ",\"rate\":256,\"value\":" + values + "}";
+        IntStream.range(0, samplesPerRecord)
+            .forEach(i -> values.add("" + value(channel, step * samplesPerRecord + i)));
+        yield "{\"channel\":\"c"
+            + channel
+            + "\",\"ts\":"
+            + time(step)
+            + ",\"rate\":256,\"value\":"
+            + values
+            + "}";
       }
       default -> Readings.json("c" + channel, time(step), value);
     };
   }
 
   private byte[] binary(int channel, int step) {
-    ByteBuffer block = ByteBuffer.allocate(BLOCK_HEADER_BYTES + Float.BYTES * samplesPerRecord).order(ByteOrder.LITTLE_ENDIAN);
+    ByteBuffer block =
+        ByteBuffer.allocate(BLOCK_HEADER_BYTES + Float.BYTES * samplesPerRecord)
+            .order(ByteOrder.LITTLE_ENDIAN);
     block.put("TAPB".getBytes(UTF_8)).put((byte) 1).put((byte) Float.BYTES).putShort((short) 0);
     block.putLong(time(step)).putDouble(samplesPerRecord).putInt(samplesPerRecord).putInt(0);
-    IntStream.range(0, samplesPerRecord).forEach(i -> block.putFloat((float) value(channel, step * samplesPerRecord + i)));
+    IntStream.range(0, samplesPerRecord)
+        .forEach(i -> block.putFloat((float) value(channel, step * samplesPerRecord + i)));
     return block.array();
   }
 
@@ -83,7 +100,7 @@ enum Load {
     return Readings.START + 1000L * step;
   }
 
-  private double value(int channel, int step) {
-    return Math.round(1e4 * (Math.sin(0.05 * step + channel) + 0.1 * random.nextGaussian())) / 1e4;
+  private static double value(int channel, int step) {
+    return Math.round(1e4 * (Math.sin(0.05 * step + channel) + 0.1 * RANDOM.nextGaussian())) / 1e4;
   }
 }

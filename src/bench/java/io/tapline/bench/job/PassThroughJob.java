@@ -9,7 +9,9 @@ import org.apache.flink.util.Collector;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-/** Copies bytes from topic to topic through a keyBy: what Kafka and Flink cost with no work to do. */
+/**
+ * Copies bytes from topic to topic through a keyBy: what Kafka and Flink cost with no work to do.
+ */
 final class PassThroughJob {
   private PassThroughJob() {}
 
@@ -21,11 +23,13 @@ final class PassThroughJob {
         (record, context, time) -> new ProducerRecord<>(output, record.f0, record.f1));
   }
 
-  private static final class Bytes implements KafkaRecordDeserializationSchema<Tuple2<byte[], byte[]>> {
+  private static final class Bytes
+      implements KafkaRecordDeserializationSchema<Tuple2<byte[], byte[]>> {
     private static final long serialVersionUID = 1;
 
     @Override
-    public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Tuple2<byte[], byte[]>> out) {
+    public void deserialize(
+        ConsumerRecord<byte[], byte[]> record, Collector<Tuple2<byte[], byte[]>> out) {
       out.collect(Tuple2.of(record.key(), record.value()));
     }
 

@@ -10,7 +10,8 @@ final class SqlJob {
   public static void main(String[] args) throws ExecutionException, InterruptedException {
     StockEnds ends = new StockEnds(args);
     StringBuilder with = new StringBuilder("WITH ('connector' = 'kafka', 'format' = 'json', ");
-    StockEnds.CLIENT_SETTINGS.forEach((key, value) -> with.append("'properties.%s' = '%s', ".formatted(key, value)));
+    StockEnds.CLIENT_SETTINGS.forEach(
+        (key, value) -> with.append("'properties.%s' = '%s', ".formatted(key, value)));
     with.append("'properties.bootstrap.servers' = '%s', ".formatted(ends.servers()));
     TableEnvironment tables = TableEnvironment.create(StockEnds.options());
     tables.executeSql("CREATE FUNCTION tapline AS 'io.tapline.flink.TaplineFunction'");

@@ -37,7 +37,8 @@ public final class StartUp {
   }
 
   private void print(String name, String... arguments) {
-    double[] seconds = IntStream.range(0, ROUNDS).mapToDouble(round -> seconds(arguments)).sorted().toArray();
+    double[] seconds =
+        IntStream.range(0, ROUNDS).mapToDouble(round -> seconds(arguments)).sorted().toArray();
     System.out.printf(Locale.ROOT, "| %s | %.1f |%n", name, seconds[ROUNDS / 2]);
   }
 

@@ -38,11 +38,19 @@ record StockEnds(String servers, String input, String output) {
   }
 
   <T> DataStream<T> read(KafkaRecordDeserializationSchema<T> decoder) {
-    var source = KafkaSource.<T>builder().setBootstrapServers(servers).setTopics(input).setProperties(properties()).setDeserializer(decoder).build();
-    return StreamExecutionEnvironment.createLocalEnvironment(1, options()).fromSource(source, WatermarkStrategy.noWatermarks(), "input");
+    var source =
+        KafkaSource.<T>builder()
+            .setBootstrapServers(servers)
+            .setTopics(input)
+            .setProperties(properties())
+            .setDeserializer(decoder)
+            .build();
+    return StreamExecutionEnvironment.createLocalEnvironment(1, options())
+        .fromSource(source, WatermarkStrategy.noWatermarks(), "input");
   }
 
-  <T> void writeAndRun(DataStream<T> stream, KafkaRecordSerializationSchema<T> encoder) throws Exception {
+  <T> void writeAndRun(DataStream<T> stream, KafkaRecordSerializationSchema<T> encoder)
+      throws Exception {
     stream.sinkTo(
         KafkaSink.<T>builder()
             .setBootstrapServers(servers)

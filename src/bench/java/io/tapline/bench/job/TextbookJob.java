@@ -47,7 +47,9 @@ public class TextbookJob {
   }
 
   public static class Filter {
-    public double[] weights = new double[TAPS], past = new double[TAPS], squares = new double[WINDOW];
+    public double[] weights = new double[TAPS],
+        past = new double[TAPS],
+        squares = new double[WINDOW];
     public double sum;
     public long n;
   }
@@ -68,7 +70,8 @@ public class TextbookJob {
     }
 
     @Override
-    public void processElement(Sample sample, Context context, Collector<Result> out) throws IOException {
+    public void processElement(Sample sample, Context context, Collector<Result> out)
+        throws IOException {
       Filter filter = state.value();
       if (filter == null) filter = new Filter();
       Result result = new Result();
@@ -112,29 +115,41 @@ public class TextbookJob {
   }
 
   public static void main(String[] args) throws Exception {
-    var env = StreamExecutionEnvironment.createLocalEnvironment(1, Configuration.fromMap(Map.of(
-        "execution.checkpointing.interval", "10s",
-"state.backend.type", System.getProperty("backend", "hashmap"),
-        "execution.checkpointing.dir", Files.createTempDirectory("textbook").toUri().toString(),
-        "rest.bind-address", "127.0.0.1",
-        "jobmanager.bind-host", "127.0.0.1")));
-    var source = KafkaSource.<Sample>builder()
-        .setBootstrapServers(args[0])
-        .setTopics(args[1])
-        .setBounded(OffsetsInitializer.latest())
-        .setValueOnlyDeserializer(new Parse())
-        .build();
-    var sink = KafkaSink.<Result>builder()
-        .setBootstrapServers(args[0])
-        .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
-        .setTransactionalIdPrefix("textbook-" + args[2])
-        .setProperty("transaction.timeout.ms", "900000")
-        .setRecordSerializer(KafkaRecordSerializationSchema.<Result>builder()
-            .setTopic(args[2])
-            .setKeySerializationSchema(new Key())
-            .setValueSerializationSchema(new Format())
-            .build())
-        .build();
+    var env =
+        StreamExecutionEnvironment.createLocalEnvironment(
+            1,
+            Configuration.fromMap(
+                Map.of(
+                    "execution.checkpointing.interval",
+                    "10s",
+                    "state.backend.type",
+                    System.getProperty("backend", "hashmap"),
+                    "execution.checkpointing.dir",
+                    Files.createTempDirectory("textbook").toUri().toString(),
+                    "rest.bind-address",
+                    "127.0.0.1",
+                    "jobmanager.bind-host",
+                    "127.0.0.1")));
+    var source =
+        KafkaSource.<Sample>builder()
+            .setBootstrapServers(args[0])
+            .setTopics(args[1])
+            .setBounded(OffsetsInitializer.latest())
+            .setValueOnlyDeserializer(new Parse())
+            .build();
+    var sink =
+        KafkaSink.<Result>builder()
+            .setBootstrapServers(args[0])
+            .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
+            .setTransactionalIdPrefix("textbook-" + args[2])
+            .setProperty("transaction.timeout.ms", "900000")
+            .setRecordSerializer(
+                KafkaRecordSerializationSchema.<Result>builder()
+                    .setTopic(args[2])
+                    .setKeySerializationSchema(new Key())
+                    .setValueSerializationSchema(new Format())
+                    .build())
+            .build();
     env.fromSource(source, WatermarkStrategy.noWatermarks(), "samples")
         .keyBy(sample -> sample.channel)
         .process(new Adapt())
