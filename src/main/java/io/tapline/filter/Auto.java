@@ -44,9 +44,9 @@ final class Auto extends SelfTuning {
   }
 
   @Override
-  void forecast(TuningKernel kernel) {
-    super.forecast(kernel);
-    mixer.forecasts[fitExpert] = changes.limit(fit.predict(kernel));
+  void forecast() {
+    super.forecast();
+    mixer.forecasts[fitExpert] = changes.limit(fit.predict());
     for (int i = 0; i < AVERAGES.length; i++) {
       mixer.forecasts[fitExpert + 1 + i] = -features.rows[features.levelGap(AVERAGES[i])];
     }

@@ -105,11 +105,11 @@ final class LeastSquares {
     state = new double[weightsFrom + stride];
   }
 
-  double predict(TuningKernel kernel) {
+  double predict() {
     for (int entry = 1; entry < size; entry++) {
       state[entriesFrom + entry] = features[sources[entry]];
     }
-    output = kernel.dot(state, entriesFrom, state, weightsFrom, stride);
+    output = TuningKernel.dot(state, entriesFrom, state, weightsFrom, stride);
     return output;
   }
 

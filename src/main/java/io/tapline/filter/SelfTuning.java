@@ -48,7 +48,7 @@ sealed class SelfTuning implements Filter permits Auto {
     if (features.history.isEmpty()) {
       return Double.NaN;
     }
-    forecast(TuningKernel.ofThread());
+    forecast();
     return features.history.value(0) + mixer.mix();
   }
 
@@ -89,14 +89,14 @@ sealed class SelfTuning implements Filter permits Auto {
   }
 
   /** Fills in the mixer's forecasts. That of the last value is always no change. */
-  void forecast(TuningKernel kernel) {
+  void forecast() {
     int expert = 1;
     for (int filter = 0; filter < changes.filters; filter++) {
-      mixer.forecasts[expert++] = changes.predict(filter, kernel);
+      mixer.forecasts[expert++] = changes.predict(filter);
     }
     double aboveMean = features.rows[features.levelGap(LONGEST_LEVEL)];
     for (int filter = 0; filter < deviations.filters; filter++) {
-      mixer.forecasts[expert++] = deviations.predict(filter, kernel) - aboveMean;
+      mixer.forecasts[expert++] = deviations.predict(filter) - aboveMean;
     }
   }
 

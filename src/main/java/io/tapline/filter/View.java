@@ -95,8 +95,8 @@ final class View {
         rule, filters, all.rows, all.deviationsFrom, all.deviationsMovedFrom(), all.deviationCount);
   }
 
-  double predict(int filter, TuningKernel kernel) {
-    double output = kernel.dot(state, weightsOf(filter), features, from, stride);
+  double predict(int filter) {
+    double output = TuningKernel.dot(state, weightsOf(filter), features, from, stride);
     state[numbersOf(filter) + OUTPUT] = output;
     return limit(output);
   }
@@ -181,7 +181,7 @@ final class View {
     }
     step(filter, gain, rawError, scale, kernel);
     if (rule.hasTotalWeight()) {
-      double shrink = slopeSum / (kernel.slopeSumAfterStep() - padding);
+      double shrink = slopeSum / (kernel.slopeSum() - padding);
       for (int i = weightsOf(filter); i < weightsOf(filter + 1); i++) {
         state[i] *= shrink;
       }

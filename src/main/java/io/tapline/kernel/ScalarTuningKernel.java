@@ -3,17 +3,6 @@ package io.tapline.kernel;
 /** The self-tuning filters' loops in plain Java. */
 final class ScalarTuningKernel extends TuningKernel {
   @Override
-  void partialDots(double[] a, int aFrom, double[] b, int bFrom, int count) {
-    for (int slot = 0; slot < GROUP; slot++) {
-      double sum = 0;
-      for (int i = slot; i < count; i += GROUP) {
-        sum += a[aFrom + i] * b[bFrom + i];
-      }
-      partial[TOTAL + slot] = sum;
-    }
-  }
-
-  @Override
   void trackScales(double[] features, int from, int movedFrom, double[] rows) {
     for (int i = 0; i < length; i++) {
       double feature = features[from + i];
@@ -29,20 +18,12 @@ final class ScalarTuningKernel extends TuningKernel {
   @Override
   public void findSlopes(
       double[] rows, int weightsFrom, double inverseTargetScale, double curvature, double floor) {
-    for (int slot = 0; slot < GROUP; slot++) {
-      double energy = 0;
-      double slopeSum = 0;
-      for (int i = slot; i < length; i += GROUP) {
-        double weight =
-            Scale.clip(rows[weightsFrom + i] * scales[i] * inverseTargetScale, MAX_WEIGHT);
-        double slope = Math.sqrt(weight * weight * curvature + floor * floor);
-        unitWeights[i] = weight;
-        slopes[i] = slope;
-        energy += units[i] * units[i] * slope;
-        slopeSum += slope;
-      }
-      partial[ENERGY + slot] = energy;
-      partial[SLOPES + slot] = slopeSum;
+    for (int i = 0; i < length; i++) {
+      double weight =
+          Scale.clip(rows[weightsFrom + i] * scales[i] * inverseTargetScale, MAX_WEIGHT);
+      unitWeights[i] = weight;
+      slopes[i] = Math.sqrt(weight * weight * curvature + floor * floor);
+      energies[i] = units[i] * units[i] * slopes[i];
     }
   }
 

@@ -2,8 +2,8 @@ package io.tapline.kernel;
 
 /**
  * The inner loops of the self-tuning filters. Every row that they are given is {@link #padded} with
- * zeros, so no loop has a tail. As in {@link Kernel}, the order of every sum is fixed here, and
- * both twins give the same bits at any vector width and in any JIT tier.
+ * zeros, so no loop has a tail. Sums are plain Java, which is quicker at the usual lengths and
+ * fixes their order, so both twins give the same bits at any vector width and in any JIT tier.
  *
  * <p>One update is {@link #normalise}, then {@link #findSlopes} and {@link #step} for each filter
  * on those features. What passes between them is scratch space that belongs to the thread, so that
@@ -25,12 +25,8 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
   /** The most that a weight can be, once feature and target have unit scale. */
   static final double MAX_WEIGHT = 8;
 
-  static final int GROUP = Kernel.GROUP;
-
-  // Where each group of partial sums is.
-  static final int TOTAL = 0;
-  static final int ENERGY = GROUP;
-  static final int SLOPES = 2 * GROUP;
+  /** The doubles in the widest vector. */
+  private static final int GROUP = 8;
 
   /**
    * The features in 200,000 default samples. Vector code takes over half a second to load and
@@ -40,8 +36,6 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
 
   private static final ThreadLocal<TuningKernel> OF_THREAD =
       ThreadLocal.withInitial(TuningKernel::first);
-
-  final double[] partial = new double[3 * GROUP];
 
   /** The padded length of the rows in the update under way. */
   int length;
@@ -56,6 +50,9 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
   double[] unitWeights = {};
 
   double[] slopes = {};
+
+  /** J X^2. */
+  double[] energies = {};
 
   private double[] spare = {};
 
@@ -80,9 +77,15 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
   }
 
   /** The dot product of two padded rows. */
-  public final double dot(double[] a, int aFrom, double[] b, int bFrom, int count) {
-    partialDots(a, aFrom, b, bFrom, count);
-    return sum(TOTAL);
+  public static double dot(double[] a, int aFrom, double[] b, int bFrom, int count) {
+    double first = 0;
+    double second = 0;
+    for (int i = aFrom, j = bFrom; i < aFrom + count; i += GROUP, j += GROUP) {
+      first += (a[i] * b[j] + a[i + 1] * b[j + 1]) + (a[i + 2] * b[j + 2] + a[i + 3] * b[j + 3]);
+      second +=
+          (a[i + 4] * b[j + 4] + a[i + 5] * b[j + 5]) + (a[i + 6] * b[j + 6] + a[i + 7] * b[j + 7]);
+    }
+    return first + second;
   }
 
   /**
@@ -101,6 +104,7 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
       units = new double[count];
       unitWeights = new double[count];
       slopes = new double[count];
+      energies = new double[count];
     }
     trackScales(features, from, movedFrom, rows);
   }
@@ -119,12 +123,12 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
 
   /** The sum of J X^2. */
   public final double energy() {
-    return sum(ENERGY);
+    return sum(energies);
   }
 
-  /** The sum of J, in which each padding entry counts as the floor. */
+  /** The sum of J, before a {@link #step} or after it. Each padding entry counts as the floor. */
   public final double slopeSum() {
-    return sum(SLOPES);
+    return sum(slopes);
   }
 
   /** The sum of v X. */
@@ -159,15 +163,6 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
       double curvature,
       double targetScale);
 
-  /** What {@link #slopeSum} has become through the latest {@link #step}. */
-  public final double slopeSumAfterStep() {
-    double sum = 0;
-    for (int i = 0; i < length; i++) {
-      sum += slopes[i];
-    }
-    return sum;
-  }
-
   /**
    * Sets entry (i, j) of a matrix to {@code keep} times itself plus {@code gain * x[i] * x[j]}, for
    * j &lt;= i &lt; {@code count}. Entries above the diagonal are left with no meaning.
@@ -185,9 +180,6 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
     return spare;
   }
 
-  /** Sets slot j of the group at {@link #TOTAL} to the sum of the products j, j + 8, ... */
-  abstract void partialDots(double[] a, int aFrom, double[] b, int bFrom, int count);
-
   /** The loop of {@link #normalise}. */
   abstract void trackScales(double[] features, int from, int movedFrom, double[] rows);
 
@@ -195,9 +187,13 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
     return new ScalarTuningKernel();
   }
 
-  private double sum(int at) {
-    double[] p = partial;
-    return ((p[at] + p[at + 1]) + (p[at + 2] + p[at + 3]))
-        + ((p[at + 4] + p[at + 5]) + (p[at + 6] + p[at + 7]));
+  private double sum(double[] row) {
+    double sum = 0;
+    for (int i = 0; i < length; i += GROUP) {
+      sum +=
+          ((row[i] + row[i + 1]) + (row[i + 2] + row[i + 3]))
+              + ((row[i + 4] + row[i + 5]) + (row[i + 6] + row[i + 7]));
+    }
+    return sum;
   }
 }

@@ -16,15 +16,13 @@ import jdk.incubator.vector.VectorSpecies;
  *
  * <p>Each loop is called through a handle that is not a constant, so that C2 compiles it alone. If
  * C2 inlines several into one caller, it can use up its inlining budget part-way through a loop,
- * and then puts the remaining vectors on the heap for good. For the same reason, no vector is
- * carried round a loop: sums build up in memory.
+ * and then puts the remaining vectors on the heap for good.
  */
 final class VectorTuningKernel extends TuningKernel {
   private static final VectorSpecies<Double> SPECIES =
       VectorSpecies.of(double.class, VectorShape.forBitSize(VectorKernel.lanes() * Double.SIZE));
   private static final int LANES = SPECIES.length();
 
-  private final MethodHandle dotLoop = handle("dotLoop");
   private final MethodHandle scaleLoop = handle("scaleLoop");
   private final MethodHandle slopeLoop = handle("slopeLoop");
   private final MethodHandle stepLoop = handle("stepLoop");
@@ -35,15 +33,6 @@ final class VectorTuningKernel extends TuningKernel {
   /** Typed as the parent, so that verifying the caller does not load this class. */
   static TuningKernel newKernel() {
     return new VectorTuningKernel();
-  }
-
-  @Override
-  void partialDots(double[] a, int aFrom, double[] b, int bFrom, int count) {
-    try {
-      dotLoop.invokeExact(this, a, aFrom, b, bFrom, count);
-    } catch (Throwable e) {
-      throw unchecked(e);
-    }
   }
 
   @Override
@@ -92,17 +81,6 @@ final class VectorTuningKernel extends TuningKernel {
     }
   }
 
-  void dotLoop(double[] a, int aFrom, double[] b, int bFrom, int count) {
-    clear(TOTAL);
-    for (int i = 0; i < count; i += LANES) {
-      int slot = i & (GROUP - 1);
-      DoubleVector.fromArray(SPECIES, a, aFrom + i)
-          .mul(DoubleVector.fromArray(SPECIES, b, bFrom + i))
-          .add(DoubleVector.fromArray(SPECIES, partial, TOTAL + slot))
-          .intoArray(partial, TOTAL + slot);
-    }
-  }
-
   void scaleLoop(double[] features, int from, int movedFrom, double[] rows) {
     for (int i = 0; i < length; i += LANES) {
       DoubleVector feature = DoubleVector.fromArray(SPECIES, features, from + i);
@@ -136,10 +114,7 @@ final class VectorTuningKernel extends TuningKernel {
 
   void slopeLoop(
       double[] rows, int weightsFrom, double inverseTargetScale, double curvature, double floor) {
-    clear(ENERGY);
-    clear(SLOPES);
     for (int i = 0; i < length; i += LANES) {
-      int slot = i & (GROUP - 1);
       DoubleVector unit = DoubleVector.fromArray(SPECIES, units, i);
       DoubleVector weight =
           DoubleVector.fromArray(SPECIES, rows, weightsFrom + i)
@@ -151,10 +126,7 @@ final class VectorTuningKernel extends TuningKernel {
           weight.mul(weight).mul(curvature).add(floor * floor).lanewise(VectorOperators.SQRT);
       weight.intoArray(unitWeights, i);
       slope.intoArray(slopes, i);
-      DoubleVector energy = DoubleVector.fromArray(SPECIES, partial, ENERGY + slot);
-      energy.add(unit.mul(unit).mul(slope)).intoArray(partial, ENERGY + slot);
-      DoubleVector slopeSum = DoubleVector.fromArray(SPECIES, partial, SLOPES + slot);
-      slopeSum.add(slope).intoArray(partial, SLOPES + slot);
+      unit.mul(unit).mul(slope).intoArray(energies, i);
     }
   }
 
@@ -186,12 +158,6 @@ final class VectorTuningKernel extends TuningKernel {
         DoubleVector kept = DoubleVector.fromArray(SPECIES, matrix, at).mul(keep);
         kept.add(scaled.mul(x[from + row])).intoArray(matrix, at);
       }
-    }
-  }
-
-  private void clear(int group) {
-    for (int slot = 0; slot < GROUP; slot += LANES) {
-      DoubleVector.zero(SPECIES).intoArray(partial, group + slot);
     }
   }
 

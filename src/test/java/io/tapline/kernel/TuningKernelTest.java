@@ -82,13 +82,13 @@ class TuningKernelTest {
         features[i] *= random.nextInt(50) == 0 ? 10 : 1e-6;
         features[stride + i] = random.nextInt(4);
       }
-      double output = kernel.dot(rows, 2 * stride, features, 0, stride);
+      double output = TuningKernel.dot(rows, 2 * stride, features, 0, stride);
       kernel.normalise(features, 0, stride, rows, stride);
       kernel.findSlopes(rows, 2 * stride, 0.5, curvature, 0.1);
       double sums = output + kernel.energy() + kernel.slopeSum() + kernel.output();
       kernel.step(rows, 2 * stride, kernel.units(), 0, 0.01, curvature, 2);
       kernel.addOuterProduct(matrix, stride, size, 0.9, 0.1, features, 0);
-      return sums + kernel.slopeSumAfterStep();
+      return sums + kernel.slopeSum();
     }
   }
 }
