@@ -3,8 +3,11 @@ package io.tapline.filter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tapline.channel.Channel;
 import io.tapline.channel.Model;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
@@ -23,6 +26,24 @@ class SelfTuningTest {
 
   /** Its innovations have variance 1, and repeating the last value gives 3.3. */
   private final double[] resonance = resonate(series(n -> random.nextGaussian()));
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void eguGivesTheKnownAnswers(int index) throws IOException {
+    JsonNode known;
+    try (var in = getClass().getResourceAsStream("/vectors/self-tuning.json")) {
+      known = new ObjectMapper().readTree(in).get(index);
+    }
+    JsonNode samples = known.get("samples");
+    Shape shape = Shape.regressors(samples.get(0).path("x").size());
+    Filter filter = Filters.create(FilterSpec.of(Rule.EGU, 16), shape);
+    for (int n = 0; n < samples.size(); n++) {
+      double[] x = samples.get(n).path("x").valueStream().mapToDouble(JsonNode::asDouble).toArray();
+      double expected = n == 0 ? Double.NaN : known.get("prediction").get(n).asDouble();
+      assertThat(filter.predict(x, 0)).isCloseTo(expected, within(1e-9));
+      filter.learn(samples.get(n).get("value").asDouble());
+    }
+  }
 
   @ParameterizedTest
   @EnumSource(names = {"AUTO", "GD", "EGU", "EG", "TWO_STEP", "TWO_STEP_EG"})
