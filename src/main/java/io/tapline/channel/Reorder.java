@@ -5,16 +5,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.PriorityQueue;
 import java.util.Queue;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Puts each channel's {@link Unordered} inputs in time order. Times are only compared within a
@@ -36,47 +32,14 @@ public final class Reorder {
   private final long windowBytes;
   private final Map<String, Lane> lanes = new HashMap<>();
   private final Queue<Held> window = new ArrayDeque<>();
-  private final Set<Held> ripeButWaiting = new LinkedHashSet<>();
+
+  /** Those that left the window before their turn, in order of arrival; some since released. */
+  private final Queue<Held> overdue = new ArrayDeque<>();
+
   private long bytesInWindow;
   private long bytesHeld;
   private long arrivals;
   private int size;
-
-  /** One channel's held inputs. */
-  private static final class Lane {
-    final PriorityQueue<Held> byTime = new PriorityQueue<>();
-    long latestTime = Long.MIN_VALUE;
-    long latestReadAt;
-  }
-
-  private static final class Held implements Comparable<Held> {
-    final Lane lane;
-    final long time;
-    final long arrival;
-    final long readAt;
-    final int bytes;
-    boolean ripe;
-
-    /** Null once released. */
-    @Nullable Timed input;
-
-    Held(Lane lane, Timed input, long arrival, long readAt) {
-      this.lane = lane;
-      this.input = input;
-      this.arrival = arrival;
-      this.readAt = readAt;
-      // An input with no time goes after all that came before it.
-      time = input.time() == Timed.NO_TIME ? lane.latestTime : input.time();
-      bytes = footprint(input);
-    }
-
-    @Override
-    public int compareTo(Held other) {
-      return time != other.time
-          ? Long.compare(time, other.time)
-          : Long.compare(arrival, other.arrival);
-    }
-  }
 
   /** Hands each input to {@code released} when its turn comes. */
   public Reorder(Consumer<Timed> released) {
@@ -110,14 +73,14 @@ public final class Reorder {
     if (lane == null) {
       released.accept((Timed) input);
     } else {
-      accept(new Unordered((Timed) input, lane.latestReadAt));
+      accept(new Unordered((Timed) input, lane.latestReadAt()));
     }
   }
 
   /** Releases what was read at or before this time, and whatever precedes that in its channel. */
   public void releaseReadBy(long time) {
-    while (!ripeButWaiting.isEmpty() && oldestRipe().readAt <= time) {
-      releaseThrough(oldestRipe());
+    while (!overdue.isEmpty() && overdue.element().readAt <= time) {
+      releaseThrough(overdue.remove());
     }
     while (!window.isEmpty() && window.element().readAt <= time) {
       releaseThrough(leaveWindow());
@@ -137,7 +100,7 @@ public final class Reorder {
   /** Each channel's held inputs, in order of arrival. */
   public Map<String, List<Unordered>> snapshot() {
     Map<String, List<Unordered>> byChannel = new HashMap<>();
-    for (Iterator<Held> all = Stream.concat(ripeButWaiting.stream(), window.stream()).iterator();
+    for (Iterator<Held> all = Stream.concat(overdue.stream(), window.stream()).iterator();
         all.hasNext(); ) {
       Held held = all.next();
       if (held.input != null) {
@@ -166,10 +129,8 @@ public final class Reorder {
 
   private void hold(Unordered unordered) {
     Lane lane = lanes.computeIfAbsent(unordered.channel(), name -> new Lane());
-    Held held = new Held(lane, unordered.input(), arrivals++, unordered.readAt());
-    lane.latestTime = Math.max(lane.latestTime, held.time);
-    lane.latestReadAt = held.readAt;
-    lane.byTime.add(held);
+    Held held = new Held(lane, unordered, arrivals++);
+    lane.add(held, unordered.input().time());
     window.add(held);
     bytesInWindow += held.bytes;
     bytesHeld += held.bytes;
@@ -179,15 +140,19 @@ public final class Reorder {
   private void slideWindow() {
     while (bytesInWindow > windowBytes) {
       Held held = leaveWindow();
-      if (held.lane.byTime.peek() == held) {
+      held.ripe = true;
+      if (held.lane.first() == held) {
         releaseThrough(held);
-      } else if (held.input != null) {
-        held.ripe = true;
-        ripeButWaiting.add(held);
+      } else {
+        overdue.add(held);
       }
     }
-    while (bytesHeld > 2 * windowBytes) {
-      releaseThrough(oldestRipe());
+    while (!overdue.isEmpty() && (overdue.element().isReleased() || bytesHeld > 2 * windowBytes)) {
+      releaseThrough(overdue.remove());
+    }
+    // One that waits for long keeps the released ones behind it in the queue.
+    if (overdue.size() > 2 * size) {
+      overdue.removeIf(Held::isReleased);
     }
   }
 
@@ -197,23 +162,16 @@ public final class Reorder {
     return held;
   }
 
-  private Held oldestRipe() {
-    return ripeButWaiting.iterator().next();
-  }
-
   /** Releases a channel's inputs up to this one, and the ripe ones that were waiting for those. */
   private void releaseThrough(Held last) {
-    PriorityQueue<Held> byTime = last.lane.byTime;
-    while (last.input != null || (!byTime.isEmpty() && byTime.element().ripe)) {
-      Held held = byTime.remove();
+    Lane lane = last.lane;
+    while (!last.isReleased() || (!lane.isEmpty() && lane.first().ripe)) {
+      Held held = lane.removeFirst();
       Timed input = Objects.requireNonNull(held.input);
       held.input = null;
       bytesHeld -= held.bytes;
       size--;
-      if (held.ripe) {
-        ripeButWaiting.remove(held);
-      }
-      if (byTime.isEmpty()) {
+      if (lane.isEmpty()) {
         lanes.remove(input.channel());
       }
       released.accept(input);

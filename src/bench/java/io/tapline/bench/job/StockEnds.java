@@ -17,12 +17,20 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 record StockEnds(String servers, String input, String output) {
   static final Map<String, String> CLIENT_SETTINGS =
       Map.of(
-          "max.poll.records", "2000",
-          "receive.buffer.bytes", "1048576",
-          "send.buffer.bytes", "1048576",
-          "batch.size", "262144",
-          "linger.ms", "50",
-          "transaction.timeout.ms", "900000");
+          "max.poll.records",
+          "2000",
+          "max.partition.fetch.bytes",
+          "4194304",
+          "receive.buffer.bytes",
+          "1048576",
+          "send.buffer.bytes",
+          "1048576",
+          "batch.size",
+          "786432",
+          "linger.ms",
+          "50",
+          "transaction.timeout.ms",
+          "900000");
 
   StockEnds(String[] args) {
     this(args[0], args[1], args[2]);

@@ -21,13 +21,17 @@ import org.apache.kafka.common.errors.AuthorizationException;
  * @param settings the job's
  * @param commitLog where transactions leave their marks
  * @param maxBatchBytes the most that both output topics and the producer take at once
+ * @param partitions of the output topics
  */
-record Destination(Settings settings, CommitLog commitLog, int maxBatchBytes) {
+record Destination(Settings settings, CommitLog commitLog, int maxBatchBytes, int partitions) {
   /** The producer's default, just under a stock broker's limit. */
   private static final int MAX_REQUEST_BYTES = 1 << 20;
 
-  /** Large batches halve the cost of sending. */
-  private static final int BATCH_BYTES = 256 << 10;
+  /** Large batches halve the cost of sending. One for each partition may fill half the buffer. */
+  private static final int ALL_BATCHES_BYTES = 16 << 20;
+
+  private static final int MIN_BATCH_BYTES = 16 << 10;
+  private static final int MAX_BATCH_BYTES = 768 << 10;
 
   /** Results wait for their checkpoint anyway. */
   private static final int TRANSACTIONAL_LINGER_MILLIS = 50;
@@ -37,11 +41,13 @@ record Destination(Settings settings, CommitLog commitLog, int maxBatchBytes) {
     KafkaSettings kafka = settings.kafka();
     String requestLimit = kafka.properties().get(ProducerConfig.MAX_REQUEST_SIZE_CONFIG);
     int limit = requestLimit == null ? MAX_REQUEST_BYTES : Integer.parseInt(requestLimit);
+    int partitions = 0;
     for (String topic : List.of(kafka.output(), kafka.rejects())) {
-      Topics.ensure(admin, Topics.withDefaults(topic));
+      partitions += Topics.ensure(admin, Topics.withDefaults(topic)).partitions().size();
       limit = Math.min(limit, maxMessageBytes(admin, topic));
     }
-    return new Destination(settings, CommitLog.open(admin, settings.job().name()), limit);
+    return new Destination(
+        settings, CommitLog.open(admin, settings.job().name()), limit, partitions);
   }
 
   private static int maxMessageBytes(Admin admin, String topic) {
@@ -71,7 +77,9 @@ record Destination(Settings settings, CommitLog commitLog, int maxBatchBytes) {
 
   private Producer<byte[], byte[]> producer(Map<String, ?> particular) {
     Map<String, Object> defaults = new HashMap<>(particular);
-    defaults.put(ProducerConfig.BATCH_SIZE_CONFIG, Math.min(BATCH_BYTES, maxBatchBytes));
+    int share =
+        Math.max(MIN_BATCH_BYTES, Math.min(MAX_BATCH_BYTES, ALL_BATCHES_BYTES / partitions));
+    defaults.put(ProducerConfig.BATCH_SIZE_CONFIG, Math.min(share, maxBatchBytes));
     return Clients.producer(settings.kafka(), defaults);
   }
 }

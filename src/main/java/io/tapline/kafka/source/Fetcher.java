@@ -23,9 +23,12 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Fills a reader's partitions with records from Kafka, without waiting for any. */
+/** Fills a reader's partitions with records from Kafka. */
 final class Fetcher implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Fetcher.class);
+
+  /** In a backlog, records are on their way, and waiting on the socket gets them soonest. */
+  private static final Duration BACKLOG_WAIT = Duration.ofMillis(5);
 
   /** Long enough for the last offsets to reach the group. */
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(3);
@@ -45,6 +48,11 @@ final class Fetcher implements AutoCloseable {
                 settings.job().name(),
                 ConsumerConfig.METADATA_MAX_AGE_CONFIG,
                 InputSource.DISCOVERY_MILLIS,
+                // The consumer does not fetch while it has records, so each fetch is a pause.
+                ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
+                4 << 20,
+                ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
+                16 << 20,
                 // A fetch that waits on idle partitions holds up the others on that broker.
                 ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
                 50));
@@ -76,7 +84,8 @@ final class Fetcher implements AutoCloseable {
     consumer.pause(full);
     ConsumerRecords<byte[], byte[]> records;
     try {
-      records = consumer.poll(Duration.ZERO);
+      boolean due = partitions().stream().anyMatch(p -> !p.hasFetched() && p.lag() > 0);
+      records = consumer.poll(due ? BACKLOG_WAIT : Duration.ZERO);
     } catch (OffsetOutOfRangeException e) {
       consumer
           .beginningOffsets(e.partitions())

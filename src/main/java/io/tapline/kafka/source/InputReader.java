@@ -34,10 +34,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes one subtask's partitions and marks the inputs that may be out of order. It runs in the
- * task's own thread and does not block it.
+ * task's own thread and never blocks it for more than milliseconds.
  */
 final class InputReader implements SourceReader<Input, KafkaPartitionSplit> {
-  private static final long REPORT_MILLIS = 5;
+  private static final long REPORT_MILLIS = 10;
   private static final long IDLE_MILLIS = 2;
 
   /** Bounds the work between two chances for a checkpoint. */

@@ -1,0 +1,83 @@
+package io.tapline.channel;
+
+import java.util.Arrays;
+
+/**
+ * One channel's held inputs, by time and then by arrival. It is a binary heap with the times in an
+ * array of their own: a PriorityQueue would miss the cache at every comparison, which costs more
+ * than all else that a sample needs.
+ */
+final class Lane {
+  private long[] times = new long[2];
+  private Held[] inputs = new Held[2];
+  private int size;
+  private long latestTime = Long.MIN_VALUE;
+  private long latestReadAt;
+
+  /** An input with no time goes after all that came before it. */
+  void add(Held held, long givenTime) {
+    long time = givenTime == Timed.NO_TIME ? latestTime : givenTime;
+    latestTime = Math.max(latestTime, time);
+    latestReadAt = held.readAt;
+    if (size == times.length) {
+      resize(2 * size);
+    }
+    siftUp(size++, time, held);
+  }
+
+  boolean isEmpty() {
+    return size == 0;
+  }
+
+  long latestReadAt() {
+    return latestReadAt;
+  }
+
+  /** The lane must not be empty. */
+  Held first() {
+    return inputs[0];
+  }
+
+  Held removeFirst() {
+    Held first = inputs[0];
+    size--;
+    // The last input is nearly always late, so the gap goes down to a leaf before it is placed.
+    int gap = 0;
+    for (int child = 1; child < size; child = 2 * gap + 1) {
+      if (child + 1 < size && precedes(times[child + 1], inputs[child + 1], child)) {
+        child++;
+      }
+      place(gap, times[child], inputs[child]);
+      gap = child;
+    }
+    siftUp(gap, times[size], inputs[size]);
+    if (size > 0 && size < times.length / 4) {
+      resize(times.length / 2);
+    }
+    return first;
+  }
+
+  private void siftUp(int from, long time, Held held) {
+    int gap = from;
+    while (gap > 0 && precedes(time, held, (gap - 1) / 2)) {
+      int parent = (gap - 1) / 2;
+      place(gap, times[parent], inputs[parent]);
+      gap = parent;
+    }
+    place(gap, time, held);
+  }
+
+  private boolean precedes(long time, Held held, int index) {
+    return time != times[index] ? time < times[index] : held.arrival < inputs[index].arrival;
+  }
+
+  private void place(int index, long time, Held held) {
+    times[index] = time;
+    inputs[index] = held;
+  }
+
+  private void resize(int capacity) {
+    times = Arrays.copyOf(times, capacity);
+    inputs = Arrays.copyOf(inputs, capacity);
+  }
+}
