@@ -14,14 +14,14 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The input topics: noisy sines to four decimals, from channels that take turns. */
 enum Load {
-  PLAIN(1000, 8_000_000, 1),
-  ONE_CHANNEL(1, 8_000_000, 1),
-  MILLION_CHANNELS(1_000_000, 4_000_000, 1),
-  UNKEYED(1000, 8_000_000, 1),
-  TELEGRAF(1000, 8_000_000, 1),
-  LINE_PROTOCOL(1000, 8_000_000, 1),
-  JUNK(1000, 8_000_000, 1),
-  JSON_BLOCKS(1000, 300_000, 256),
+  PLAIN(1000, 16_000_000, 1),
+  ONE_CHANNEL(1, 10_000_000, 1),
+  MILLION_CHANNELS(1_000_000, 6_000_000, 1),
+  UNKEYED(1000, 10_000_000, 1),
+  TELEGRAF(1000, 10_000_000, 1),
+  LINE_PROTOCOL(1000, 10_000_000, 1),
+  JUNK(1000, 10_000_000, 1),
+  JSON_BLOCKS(1000, 400_000, 256),
   BINARY_BLOCKS(1000, 1_000_000, 256);
 
   private static final Random RANDOM = new Random(1);

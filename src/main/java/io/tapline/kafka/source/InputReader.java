@@ -1,5 +1,7 @@
 package io.tapline.kafka.source;
 
+import io.tapline.config.JobSettings.Delivery;
+
 import io.tapline.channel.Input;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Timed;
@@ -38,7 +40,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class InputReader implements SourceReader<Input, KafkaPartitionSplit> {
   private static final long REPORT_MILLIS = 10;
-  private static final long IDLE_MILLIS = 2;
+  private static final long BUSY_PAUSE_MILLIS = 2;
+
+  /** Spares an idle job's CPU where results wait for a checkpoint anyway. */
+  private static final long IDLE_PAUSE_MILLIS = 25;
 
   /** Bounds the work between two chances for a checkpoint. */
   private static final int RECORDS_PER_TURN = 256;
@@ -101,8 +106,8 @@ final class InputReader implements SourceReader<Input, KafkaPartitionSplit> {
   /** The consumer has no callback for arriving data, so an idle reader looks again shortly. */
   @Override
   public CompletableFuture<Void> isAvailable() {
-    return new CompletableFuture<Void>()
-        .completeOnTimeout(null, IDLE_MILLIS, TimeUnit.MILLISECONDS);
+    boolean hurried = lag > 0 || settings.job().delivery() == Delivery.AT_LEAST_ONCE;
+    return new CompletableFuture<Void>().completeOnTimeout(null, hurried ? BUSY_PAUSE_MILLIS : IDLE_PAUSE_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   private boolean mayEmit(Partition partition) {
