@@ -6,8 +6,11 @@ import io.tapline.filter.Shape;
 import io.tapline.filter.StateReader;
 import io.tapline.filter.StateWriter;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * Owns the bytes of a channel's state. Numbers are little-endian.
@@ -34,6 +37,9 @@ import java.util.function.UnaryOperator;
 public final class ChannelLayout {
   /** Any change to these bytes, a part's included, needs a new version and a reader for the old. */
   public static final int VERSION = 1;
+
+  private static final Map<String, Rule> RULES =
+      Arrays.stream(Rule.values()).collect(Collectors.toMap(Rule::label, rule -> rule));
 
   private ChannelLayout() {}
 
@@ -102,8 +108,7 @@ public final class ChannelLayout {
 
   private static Model readModel(StateReader in) {
     String label = in.readWord();
-    Rule rule =
-        Arrays.stream(Rule.values()).filter(r -> r.label().equals(label)).findAny().orElseThrow();
+    Rule rule = Objects.requireNonNull(RULES.get(label));
     FilterSpec spec = FilterSpec.fixedStep(rule, in.readInt(), in.readDouble(), in.readDouble());
     return new Model(spec, in.readInt(), Model.DEFAULT.sensitivity());
   }

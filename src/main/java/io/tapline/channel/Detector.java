@@ -39,6 +39,9 @@ final class Detector {
   private static final double SHORT_MARGIN = 0.42;
   private static final double LONG_MARGIN = 0.1;
 
+  /** A Gaussian's standard deviation over its mean size. */
+  private static final double DEVIATION_PER_SPREAD = 1.25;
+
   /** A change of a step or two in the last digit is never unusual. */
   private static final double RESOLUTION_MARGIN = 1.5;
 
@@ -69,6 +72,9 @@ final class Detector {
 
   /** The mean size of the latest residuals. */
   private double noise;
+
+  /** The mean distance of the value from its short average. */
+  private double spread;
 
   private double shortMean;
   private double longMean;
@@ -106,6 +112,7 @@ final class Detector {
     out.writeLong(count);
     out.writeLong(episodeEnd);
     out.writeDouble(noise);
+    out.writeDouble(spread);
     out.writeDouble(shortMean);
     out.writeDouble(longMean);
     deviation.save(out);
@@ -118,6 +125,7 @@ final class Detector {
     count = in.readLong();
     episodeEnd = in.readLong();
     noise = in.readDouble();
+    spread = in.readDouble();
     shortMean = in.readDouble();
     longMean = in.readDouble();
     deviation.load(in);
@@ -130,6 +138,7 @@ final class Detector {
     noise += (size - noise) / Math.min((double) count, SHORT_SPAN);
     shortMean += (value - shortMean) / Math.min((double) count, SHORT_SPAN);
     longMean += (value - longMean) / (double) count;
+    spread += (Math.abs(value - shortMean) - spread) / (double) count;
     if (count == 1) {
       scores.reset(0, GAUSSIAN_PEAK);
       values.reset(value, value);
@@ -156,6 +165,7 @@ final class Detector {
     noise += (tameSize - noise) * (1 / NOISE_SPAN);
     shortMean += (tameValue - shortMean) * (1 / SHORT_SPAN);
     longMean += (tameValue - longMean) * (1 / LONG_SPAN);
+    spread += (Math.abs(tameValue - shortMean) - spread) * (1 / LONG_SPAN);
     if (noises.excludes(noise)) {
       judgeAverage(noises, noise, NOISE_MARGIN);
     }
@@ -171,7 +181,9 @@ final class Detector {
   }
 
   private double slack(double deviations) {
-    return deviations * deviation.get() + RESOLUTION_MARGIN * deviation.resolution();
+    // A value that is predicted well still swings by much more than its residual does.
+    double unit = Math.max(deviation.get(), DEVIATION_PER_SPREAD * spread);
+    return deviations * unit + RESOLUTION_MARGIN * deviation.resolution();
   }
 
   /**
@@ -215,6 +227,7 @@ final class Detector {
     shortMeans.shrink(share / 2, share / 2);
     longMeans.shrink(share / 2, share / 2);
     noise = Scale.flush(noise);
+    spread = Scale.flush(spread);
     shortMean = Scale.flush(shortMean);
     longMean = Scale.flush(longMean);
   }

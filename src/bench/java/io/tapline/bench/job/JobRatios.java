@@ -1,7 +1,5 @@
 package io.tapline.bench.job;
 
-import java.time.Duration;
-
 import static io.tapline.bench.job.Contender.other;
 import static io.tapline.bench.job.Contender.tapline;
 
@@ -11,6 +9,7 @@ import io.tapline.testing.Kafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +27,9 @@ public final class JobRatios {
   private static final int ROUNDS = Integer.parseInt(System.getenv().getOrDefault("ROUNDS", "3"));
   private static final double WARM = 0.55;
   private static final double DONE = 0.95;
-  private static final Duration MAX_WARM_UP = Duration.ofSeconds(12);
+
+  /** The textbook job takes about this long to reach its speed. */
+  private static final Duration MAX_WARM_UP = Duration.ofSeconds(20);
 
   /** One checkpoint interval. */
   private static final Duration MAX_MEASURED = Duration.ofSeconds(10);
@@ -152,7 +153,8 @@ public final class JobRatios {
   private record Reading(long records, long cpuNanos, long nanos) {}
 
   /** Reads the counters once so many records are written, or so long after the first is. */
-  private Reading readAt(Child job, String output, double records, Duration limit) throws InterruptedException {
+  private Reading readAt(Child job, String output, double records, Duration limit)
+      throws InterruptedException {
     for (long deadline = Long.MAX_VALUE; ; Thread.sleep(40)) {
       long written = kafka.size(output);
       long now = System.nanoTime();
@@ -160,7 +162,8 @@ public final class JobRatios {
         throw new IllegalStateException("the job ended early: " + job.err());
       }
       if (written >= records || now >= deadline) {
-        return new Reading(written, job.handle().info().totalCpuDuration().orElseThrow().toNanos(), now);
+        return new Reading(
+            written, job.handle().info().totalCpuDuration().orElseThrow().toNanos(), now);
       }
       if (written > 0 && deadline == Long.MAX_VALUE) {
         deadline = now + limit.toNanos();

@@ -1,11 +1,10 @@
 package io.tapline.kafka.source;
 
-import io.tapline.config.JobSettings.Delivery;
-
 import io.tapline.channel.Input;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Timed;
 import io.tapline.channel.Unordered;
+import io.tapline.config.JobSettings.Delivery;
 import io.tapline.config.Settings;
 import io.tapline.format.RecordDecoder;
 import io.tapline.kafka.Topics;
@@ -107,7 +106,9 @@ final class InputReader implements SourceReader<Input, KafkaPartitionSplit> {
   @Override
   public CompletableFuture<Void> isAvailable() {
     boolean hurried = lag > 0 || settings.job().delivery() == Delivery.AT_LEAST_ONCE;
-    return new CompletableFuture<Void>().completeOnTimeout(null, hurried ? BUSY_PAUSE_MILLIS : IDLE_PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+    return new CompletableFuture<Void>()
+        .completeOnTimeout(
+            null, hurried ? BUSY_PAUSE_MILLIS : IDLE_PAUSE_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   private boolean mayEmit(Partition partition) {
