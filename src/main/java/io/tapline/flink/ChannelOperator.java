@@ -1,5 +1,7 @@
 package io.tapline.flink;
 
+import org.apache.flink.configuration.TaskManagerOptions;
+
 import io.tapline.channel.Channel;
 import io.tapline.channel.Input;
 import io.tapline.channel.Output;
@@ -30,6 +32,9 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
     implements OneInputStreamOperator<Input, Output>, BoundedOneInput {
   private static final long serialVersionUID = 1;
 
+  /** All slots' caches take this part of the heap: 40,000 default channels in 2 GB. */
+  private static final int HEAP_PER_CACHE = 8;
+
   private final Models models;
   private final Duration retireAfter;
 
@@ -50,7 +55,7 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
     retirement = new Retirement(context.getOperatorStateStore(), retireAfter);
-    channels = new ChannelStore(getKeyedStateBackend(), context, models, retirement::now);
+    channels = new ChannelStore(getKeyedStateBackend(), context, models, retirement::now, cacheLimit());
     reorder = new Reorder(this::process);
     heldInputs = new HeldInputs(getKeyedStateBackend(), context.getKeyedStateStore());
     reorder.restore(heldInputs.read());
@@ -100,6 +105,11 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
     channels.snapshot();
     heldInputs.write(reorder.snapshot());
     retirement.snapshot();
+  }
+
+  private long cacheLimit() {
+    var taskManager = getContainingTask().getEnvironment().getTaskManagerInfo().getConfiguration();
+    return Runtime.getRuntime().maxMemory() / HEAP_PER_CACHE / taskManager.get(TaskManagerOptions.NUM_TASK_SLOTS);
   }
 
   private void process(Timed input) {

@@ -1,5 +1,7 @@
 package io.tapline.flink;
 
+import io.tapline.channel.Model;
+
 import io.tapline.channel.Channel;
 import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Control;
@@ -27,9 +29,6 @@ import org.jspecify.annotations.Nullable;
  * state access until the next snapshot, which is what makes RocksDB as fast as the heap.
  */
 final class ChannelStore {
-  /** About 15,000 channels of the default model. */
-  private static final long CACHE_BYTES = 64 << 20;
-
   /** A live channel's objects and scratch arrays, beyond the bytes that it saves. */
   private static final int LIVE_OVERHEAD_BYTES = 1024;
 
@@ -42,13 +41,16 @@ final class ChannelStore {
   private static final class Entry {
     final String name;
     final Channel channel;
+    final int unsavedBytes;
     long lastActive;
     boolean dirty;
 
     /** As of the last time it was read or written; 0 for a new channel. */
     int bytes;
 
-    Entry(String name, Channel channel) {
+    Entry(String name, Channel channel, Model model) {
+      // The MSE window is allocated whole but saved only as far as it is filled.
+      unsavedBytes = LIVE_OVERHEAD_BYTES + model.mseWindow() * Double.BYTES;
       this.name = name;
       this.channel = channel;
     }
@@ -59,6 +61,7 @@ final class ChannelStore {
   private final ListState<Long> countState;
   private final Models models;
   private final LongSupplier runningTime;
+  private final long cacheLimit;
   private final Map<String, Entry> cache = new LinkedHashMap<>();
   private final StateWriter writer = new StateWriter();
   private long cachedBytes;
@@ -72,10 +75,11 @@ final class ChannelStore {
       KeyedStateBackend<String> backend,
       StateInitializationContext context,
       Models models,
-      LongSupplier runningTime)
+      LongSupplier runningTime, long cacheLimit)
       throws Exception {
     this.backend = backend;
     this.models = models;
+this.cacheLimit = cacheLimit;
     this.runningTime = runningTime;
     state = context.getKeyedStateStore().getState(ChannelState.descriptor());
     countState =
@@ -155,8 +159,8 @@ final class ChannelStore {
     visitor = null;
     // Writing it out also tells its size.
     write(entry);
-    if (cachedBytes < CACHE_BYTES || ++misses % MISSES_PER_ADMISSION == 0) {
-      while (cachedBytes >= CACHE_BYTES) {
+    if (cachedBytes < cacheLimit || ++misses % MISSES_PER_ADMISSION == 0) {
+      while (cachedBytes >= cacheLimit) {
         uncache(cache.keySet().iterator().next());
       }
       cache.put(entry.name, entry);
@@ -179,9 +183,9 @@ final class ChannelStore {
       if (saved == null || saved.isRetired()) {
         count++;
       }
-      var model = models.forChannel(name);
+      Model model = models.forChannel(name);
       return new Entry(
-          name, saved == null ? new Channel(model) : Channel.restore(saved.bytes(), model));
+          name, saved == null ? new Channel(model) : Channel.restore(saved.bytes(), model), model);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -199,8 +203,6 @@ final class ChannelStore {
       throw new UncheckedIOException(e);
     }
     entry.dirty = false;
-    // The MSE window is allocated whole but saved only as far as it is filled.
-    int window = models.forChannel(entry.name).mseWindow() * Double.BYTES;
-    entry.bytes = bytes.length + window + LIVE_OVERHEAD_BYTES;
+    entry.bytes = bytes.length + entry.unsavedBytes;
   }
 }

@@ -25,7 +25,7 @@ class StateIT extends JobFixture {
 
   @Test
   void movesBetweenBackendsAndParallelismsWithMoreChannelsThanTheCacheHolds() throws IOException {
-    String model = "model={rule: nlms, taps: 2, mse-window: 50000}";
+    String model = "model={rule: nlms, taps: 2, mse-window: 100000}";
     List<String> records = Readings.list(400, 12_000);
     List<String> stages = List.of("hashmap", "rocksdb", "hashmap");
     for (int stage = 0; stage < stages.size(); stage++) {
