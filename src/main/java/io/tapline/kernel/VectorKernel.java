@@ -100,6 +100,12 @@ final class VectorKernel extends Kernel {
         DoubleVector z = DoubleVector.fromArray(SPECIES, zs, i);
         DoubleVector exponent = z.mul(LOG2_E);
         DoubleVector rounded = exponent.add(ROUNDER);
+        // Early, since these of all operations end up on the heap if C2 inlines them late.
+        LongVector upBits =
+            rounded.reinterpretAsLongs().lanewise(VectorOperators.LSHL, FRACTION_BITS);
+        DoubleVector up = upBits.reinterpretAsDoubles();
+        DoubleVector down =
+            upBits.broadcast(BITS_OF_BOTH_HALVES).sub(upBits).reinterpretAsDoubles();
         DoubleVector f = exponent.sub(rounded.sub(ROUNDER));
         DoubleVector f2 = f.mul(f);
         DoubleVector coshF = DoubleVector.broadcast(SPECIES, COSH_TERMS[0]);
@@ -109,11 +115,6 @@ final class VectorKernel extends Kernel {
           sinhOverF = f2.mul(sinhOverF).add(SINH_TERMS[term]);
         }
         DoubleVector sinhF = f.mul(sinhOverF);
-        LongVector upBits =
-            rounded.reinterpretAsLongs().lanewise(VectorOperators.LSHL, FRACTION_BITS);
-        DoubleVector up = upBits.reinterpretAsDoubles();
-        DoubleVector down =
-            upBits.broadcast(BITS_OF_BOTH_HALVES).sub(upBits).reinterpretAsDoubles();
         DoubleVector coshK = up.add(down);
         DoubleVector sinhK = up.sub(down);
         DoubleVector sinh = sinhK.mul(coshF).add(coshK.mul(sinhF));

@@ -54,7 +54,7 @@ final class EndProbe implements AutoCloseable {
       partition.noteEnd(new Partition.End(Topics.await(answer).offset(), askedAt));
     } catch (UnknownTopicOrPartitionException e) {
       // A deleted topic has nothing more to wait for.
-      partition.noteEnd(new Partition.End(0, askedAt));
+      partition.noteEnd(new Partition.End(partition.offset(), askedAt));
     } catch (RetriableException e) {
       // The broker is away. Unordered inputs wait until it is back, as their predecessors do.
     }

@@ -26,6 +26,7 @@ final class Partition {
   boolean hasSiblings;
 
   private Iterator<ConsumerRecord<byte[], byte[]>> fetched = Collections.emptyIterator();
+  private boolean everFetched;
   private long offset;
   private long offsetAfterFetched;
   private End latestEnd = End.UNKNOWN;
@@ -53,6 +54,7 @@ final class Partition {
   /** Takes a poll's records. The offset after them also passes transaction markers. */
   void add(List<ConsumerRecord<byte[], byte[]>> records, long offsetAfter) {
     fetched = records.iterator();
+    everFetched = true;
     offsetAfterFetched = offsetAfter;
     if (records.isEmpty()) {
       offset = offsetAfter;
@@ -78,10 +80,9 @@ final class Partition {
 
   /** Every record that the partition held at this wall-clock time has been emitted. */
   long completeAt() {
-    // An end before the offset is a log that shrank, which the next fetch reports.
-    if (offset >= latestEnd.offset) {
+    if (hasReached(latestEnd)) {
       completeAt = latestEnd.askedAt;
-    } else if (offset >= goal.offset) {
+    } else if (hasReached(goal)) {
       completeAt = Math.max(completeAt, goal.askedAt);
     }
     return completeAt;
@@ -89,7 +90,12 @@ final class Partition {
 
   /** The sample time that other partitions should not run far past. */
   long front() {
-    return offset >= latestEnd.offset ? Lead.NO_LIMIT : lead.front();
+    return hasReached(latestEnd) ? Lead.NO_LIMIT : lead.front();
+  }
+
+  /** Before any fetch, an end below the offset is a log that shrank, which that fetch will report. */
+  private boolean hasReached(End end) {
+    return offset == end.offset || (offset > end.offset && everFetched);
   }
 
   long lag() {
