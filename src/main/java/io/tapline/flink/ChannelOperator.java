@@ -1,7 +1,5 @@
 package io.tapline.flink;
 
-import org.apache.flink.configuration.TaskManagerOptions;
-
 import io.tapline.channel.Channel;
 import io.tapline.channel.Input;
 import io.tapline.channel.Output;
@@ -11,6 +9,7 @@ import io.tapline.channel.Timed;
 import io.tapline.config.Models;
 import io.tapline.kernel.VectorSupport;
 import java.time.Duration;
+import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -55,7 +54,8 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
     retirement = new Retirement(context.getOperatorStateStore(), retireAfter);
-    channels = new ChannelStore(getKeyedStateBackend(), context, models, retirement::now, cacheLimit());
+    channels =
+        new ChannelStore(getKeyedStateBackend(), context, models, retirement::now, cacheLimit());
     reorder = new Reorder(this::process);
     heldInputs = new HeldInputs(getKeyedStateBackend(), context.getKeyedStateStore());
     reorder.restore(heldInputs.read());
@@ -109,7 +109,9 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
 
   private long cacheLimit() {
     var taskManager = getContainingTask().getEnvironment().getTaskManagerInfo().getConfiguration();
-    return Runtime.getRuntime().maxMemory() / HEAP_PER_CACHE / taskManager.get(TaskManagerOptions.NUM_TASK_SLOTS);
+    return Runtime.getRuntime().maxMemory()
+        / HEAP_PER_CACHE
+        / taskManager.get(TaskManagerOptions.NUM_TASK_SLOTS);
   }
 
   private void process(Timed input) {

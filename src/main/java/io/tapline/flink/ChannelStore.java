@@ -1,10 +1,9 @@
 package io.tapline.flink;
 
-import io.tapline.channel.Model;
-
 import io.tapline.channel.Channel;
 import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Control;
+import io.tapline.channel.Model;
 import io.tapline.config.Models;
 import io.tapline.filter.StateWriter;
 import java.io.IOException;
@@ -75,11 +74,12 @@ final class ChannelStore {
       KeyedStateBackend<String> backend,
       StateInitializationContext context,
       Models models,
-      LongSupplier runningTime, long cacheLimit)
+      LongSupplier runningTime,
+      long cacheLimit)
       throws Exception {
     this.backend = backend;
     this.models = models;
-this.cacheLimit = cacheLimit;
+    this.cacheLimit = cacheLimit;
     this.runningTime = runningTime;
     state = context.getKeyedStateStore().getState(ChannelState.descriptor());
     countState =

@@ -23,6 +23,7 @@ final class VectorKernel extends Kernel {
       DoubleVector.SPECIES_PREFERRED.length() > GROUP
           ? DoubleVector.SPECIES_512
           : DoubleVector.SPECIES_PREFERRED;
+  private static final VectorSpecies<Long> LONGS = SPECIES.withLanes(long.class);
   private static final int LANES = SPECIES.length();
 
   private VectorKernel() {}
@@ -92,6 +93,8 @@ final class VectorKernel extends Kernel {
   /** {@link Hyperbolic#accumulate}, operation for operation. */
   @Override
   void partialHyperbolics(double[] zs, double[] x, int from, int count) {
+    LongVector shift = LongVector.broadcast(LONGS, FRACTION_BITS);
+    LongVector bothHalves = LongVector.broadcast(LONGS, BITS_OF_BOTH_HALVES);
     for (int slot = 0; slot < GROUP; slot += LANES) {
       DoubleVector sinhSum = DoubleVector.zero(SPECIES);
       DoubleVector coshSum = DoubleVector.zero(SPECIES);
@@ -100,12 +103,11 @@ final class VectorKernel extends Kernel {
         DoubleVector z = DoubleVector.fromArray(SPECIES, zs, i);
         DoubleVector exponent = z.mul(LOG2_E);
         DoubleVector rounded = exponent.add(ROUNDER);
-        // Early, since these of all operations end up on the heap if C2 inlines them late.
-        LongVector upBits =
-            rounded.reinterpretAsLongs().lanewise(VectorOperators.LSHL, FRACTION_BITS);
+        // With vector operands these calls are profiled here. The scalar forms dispatch inside the
+        // JDK, where JDK 17's C2 sometimes has no profile and leaves the vectors on the heap.
+        LongVector upBits = rounded.reinterpretAsLongs().lanewise(VectorOperators.LSHL, shift);
         DoubleVector up = upBits.reinterpretAsDoubles();
-        DoubleVector down =
-            upBits.broadcast(BITS_OF_BOTH_HALVES).sub(upBits).reinterpretAsDoubles();
+        DoubleVector down = bothHalves.lanewise(VectorOperators.SUB, upBits).reinterpretAsDoubles();
         DoubleVector f = exponent.sub(rounded.sub(ROUNDER));
         DoubleVector f2 = f.mul(f);
         DoubleVector coshF = DoubleVector.broadcast(SPECIES, COSH_TERMS[0]);

@@ -93,7 +93,9 @@ final class Partition {
     return hasReached(latestEnd) ? Lead.NO_LIMIT : lead.front();
   }
 
-  /** Before any fetch, an end below the offset is a log that shrank, which that fetch will report. */
+  /**
+   * Before any fetch, an end below the offset is a log that shrank, which that fetch will report.
+   */
   private boolean hasReached(End end) {
     return offset == end.offset || (offset > end.offset && everFetched);
   }
