@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * Compares {@code replay} with Vowpal Wabbit's own driver: gradient descent on the same 32
  * regressors, from text. Tapline also writes every result, and Vowpal Wabbit writes nothing.
  *
- * <p>A sample's cost is the CPU time of a long run less that of a short one, so start-up cancels.
+ * <p>A sample's cost is the CPU time of a long run less that of a short one, so warm-up cancels.
  * Prints a row of a Markdown table: path, against, our time, their time, ratio, target.
  */
 public final class ReplayRatios {
