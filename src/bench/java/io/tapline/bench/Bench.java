@@ -15,7 +15,7 @@ import org.apache.flink.util.FileUtils;
 /** Runs the benchmarks that its arguments name, or all, against a broker in its own process. */
 public final class Bench {
   private static final List<String> ALL =
-      List.of("jobs", "latency", "startup", "kernels", "replay");
+      List.of("jobs", "latency", "startup", "large", "kernels", "replay");
 
   private Bench() {}
 
@@ -39,6 +39,7 @@ public final class Bench {
           case "jobs" -> new JobRatios(kafka, folder).print(selection);
           case "latency" -> new Latency(kafka, folder).print();
           case "startup" -> new StartUp(kafka, folder).print();
+          case "large" -> new StartUp(kafka, folder).printLarge();
           case "kernels" -> KernelRatios.main(new String[] {selection});
           case "replay" ->
               ReplayRatios.main(new String[] {Child.RELEASE.resolve("tapline").toString()});

@@ -145,7 +145,7 @@ public final class Channel {
       if (newShapeRun < SHAPE_PATIENCE) {
         return Rejects.ofShape(input, shape, learner.shape);
       }
-      learner = null;
+      control(Control.Action.RESET);
     }
     return null;
   }

@@ -6,13 +6,13 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Words the rejects of inputs that were decoded but cannot be used. */
-public final class Rejects {
+final class Rejects {
   private static final int NUMBERS_SHOWN = 8;
 
   private Rejects() {}
 
   /** The record's bytes are gone by now, so the payload shows what they decoded to. */
-  public static Reject of(Timed input, Reason reason, String message) {
+  static Reject of(Timed input, Reason reason, String message) {
     String payload = "channel=" + input.channel();
     if (input instanceof Sample sample) {
       payload += " value=" + sample.value() + " x=" + start(sample.x());

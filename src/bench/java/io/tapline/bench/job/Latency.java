@@ -23,7 +23,10 @@ import org.apache.kafka.common.IsolationLevel;
  */
 public final class Latency {
   private static final int SAMPLES_PER_MILLI = 10;
-  private static final int WARM_UP = 200_000;
+
+  /** Past the 200,000 samples at which {@code auto} starts to compile its vector code. */
+  private static final int WARM_UP = 300_000;
+
   private static final int MEASURED = 200_000;
 
   private final Kafka kafka;

@@ -4,12 +4,13 @@ import io.tapline.testing.Child;
 import io.tapline.testing.Kafka;
 import io.tapline.testing.Readings;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** How long each command takes on a small input, by the wall clock. */
+/** How long each command takes on small and large inputs, by the wall clock. */
 public final class StartUp {
   private static final int ROUNDS = 3;
 
@@ -34,6 +35,30 @@ public final class StartUp {
     print("`run --until-end`, resuming", "run", "--until-end", servers);
     print("`inspect`, 5 channels", "inspect");
     print("`demo`", "demo");
+  }
+
+  /** One run each of the commands that keep something for every sample or channel. */
+  public void printLarge() throws IOException {
+    System.out.println("| Samples | Channels | `replay`, s | with `--report`, s | `tune`, s |");
+    System.out.println("|--:|--:|--:|--:|--:|");
+    printLarge(1_000_000, 1);
+    printLarge(10_000_000, 1);
+    printLarge(300_000, 1000);
+    printLarge(3_000_000, 10_000);
+  }
+
+  private void printLarge(int samples, int channels) throws IOException {
+    try (var file = new PrintWriter(Files.newBufferedWriter(folder.resolve("large.jsonl")))) {
+      Readings.stream(channels, samples).forEach(file::println);
+    }
+    System.out.printf(
+        Locale.ROOT,
+        "| %,d | %,d | %.1f | %.1f | %.1f |%n",
+        samples,
+        channels,
+        seconds("replay", "large.jsonl"),
+        seconds("replay", "large.jsonl", "--report=large.html"),
+        seconds("tune", "large.jsonl"));
   }
 
   private void print(String name, String... arguments) {
