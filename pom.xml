@@ -327,20 +327,6 @@
         </executions>
       </plugin>
       <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.11.2</version>
-        <configuration>
-          <sourceFileIncludes>
-            <include>io/tapline/channel/*.java</include>
-            <include>io/tapline/config/Models.java</include>
-            <include>io/tapline/flink/*.java</include>
-          </sourceFileIncludes>
-          <additionalOptions>--add-modules=jdk.incubator.vector</additionalOptions>
-          <doclint>all,-missing</doclint>
-          <quiet>true</quiet>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
         <configuration>
