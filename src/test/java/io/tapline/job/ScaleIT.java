@@ -51,7 +51,11 @@ class ScaleIT extends JobFixture {
       results.assertSameAs(expected);
     }
     long bytes =
-        Snapshot.newestIn(folder.resolve("state dir")).orElseThrow().metadata().getOperatorStates().stream()
+        Snapshot.newestIn(folder.resolve("state dir"))
+            .orElseThrow()
+            .metadata()
+            .getOperatorStates()
+            .stream()
             .mapToLong(state -> state.getStateSize())
             .sum();
     long start = System.nanoTime();
