@@ -54,7 +54,7 @@ public final class Channel {
 
   /** The whole channel, for {@link #restore} to continue bit for bit. */
   public byte[] save() {
-    return ChannelLayout.write(this, new StateWriter());
+    return ChannelLayout.write(this, new StateWriter()).take();
   }
 
   /** Gives a sample's {@link Result}, or a {@link Reject} that leaves the model as it was. */

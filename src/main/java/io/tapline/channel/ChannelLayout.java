@@ -43,8 +43,8 @@ public final class ChannelLayout {
 
   private ChannelLayout() {}
 
-  /** The channel's bytes, by way of a writer that the caller may use again. */
-  public static byte[] write(Channel channel, StateWriter out) {
+  /** Writes the channel's bytes, and returns the writer. */
+  public static StateWriter write(Channel channel, StateWriter out) {
     out.writeByte(VERSION);
     out.writeLong(channel.count);
     out.writeLong(channel.lastTime);
@@ -67,7 +67,7 @@ public final class ChannelLayout {
       learner.mse.save(out);
       learner.filter.save(out);
     }
-    return out.take();
+    return out;
   }
 
   /** Refuses a version that this release cannot read. */

@@ -52,12 +52,22 @@ public final class StateWriter {
     room(bytes.length).put(bytes);
   }
 
+  /** How many bytes have been written. */
+  public int size() {
+    return buffer.position();
+  }
+
   /** Returns what was written, and starts over. */
   public byte[] take() {
-    byte[] bytes = new byte[buffer.position()];
-    buffer.get(0, bytes);
-    buffer.clear();
+    byte[] bytes = new byte[size()];
+    takeInto(bytes);
     return bytes;
+  }
+
+  /** Copies what was written to the start of an array, and starts over. */
+  public void takeInto(byte[] bytes) {
+    buffer.get(0, bytes, 0, size());
+    buffer.clear();
   }
 
   private ByteBuffer room(int bytes) {

@@ -6,23 +6,29 @@ import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
-/** Writes the time of last activity (8 bytes), the channel's length (4) and its bytes. */
-final class ChannelStateSerializer extends ImmutableSerializer<ChannelState> {
+/** Lets Flink save and copy a {@link ChannelState}. */
+final class ChannelStateSerializer extends OneFormatSerializer<ChannelState> {
   private static final long serialVersionUID = 1;
 
   @Override
   public void serialize(ChannelState state, DataOutputView out) throws IOException {
-    out.writeLong(state.lastActive());
-    out.writeInt(state.bytes().length);
-    out.write(state.bytes());
+    state.write(out);
   }
 
   @Override
   public ChannelState deserialize(DataInputView in) throws IOException {
-    long lastActive = in.readLong();
-    byte[] bytes = new byte[in.readInt()];
-    in.readFully(bytes);
-    return new ChannelState(lastActive, bytes);
+    return ChannelState.read(in);
+  }
+
+  @Override
+  public boolean isImmutableType() {
+    return false;
+  }
+
+  /** The heap backend hands out a copy of what a snapshot in progress has yet to write. */
+  @Override
+  public ChannelState copy(ChannelState from) {
+    return from.copy();
   }
 
   @Override

@@ -185,7 +185,7 @@ final class ChannelStore {
       }
       Model model = models.forChannel(name);
       return new Entry(
-          name, saved == null ? new Channel(model) : Channel.restore(saved.bytes(), model), model);
+          name, saved == null ? new Channel(model) : saved.restore(model), model);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -195,14 +195,17 @@ final class ChannelStore {
     if (!entry.dirty) {
       return;
     }
-    byte[] bytes = ChannelLayout.write(entry.channel, writer);
     try {
       backend.setCurrentKey(entry.name);
-      state.update(new ChannelState(entry.lastActive, bytes));
+      // A backend that keeps no objects would have to read what is about to be replaced.
+      ChannelState kept = backend.isSafeToReuseKVState() ? null : state.value();
+      ChannelState saved = kept == null ? new ChannelState() : kept;
+      saved.overwrite(entry.channel, entry.lastActive, writer);
+      state.update(saved);
+      entry.bytes = saved.length() + entry.unsavedBytes;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     entry.dirty = false;
-    entry.bytes = bytes.length + entry.unsavedBytes;
   }
 }

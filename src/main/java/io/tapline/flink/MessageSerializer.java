@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Writes any input or output: a tag, then the record's components in order, with enums by name.
  * These bytes cross the network, and savepoints hold them for inputs that wait for their turn.
  */
-final class MessageSerializer<T> extends ImmutableSerializer<T> {
+final class MessageSerializer<T> extends OneFormatSerializer<T> {
   private static final long serialVersionUID = 1;
 
   private static final int SAMPLE = 1;
@@ -213,6 +213,16 @@ final class MessageSerializer<T> extends ImmutableSerializer<T> {
     double[] numbers = new double[count];
     new StateReader(bytes).readDoubles(numbers);
     return numbers;
+  }
+
+  @Override
+  public boolean isImmutableType() {
+    return true;
+  }
+
+  @Override
+  public T copy(T from) {
+    return from;
   }
 
   @Override

@@ -14,6 +14,10 @@ final class Names {
   private static final int SLOTS = 1 << 14;
 
   private final String[] recent = new String[SLOTS];
+
+  /** With more names than slots, these turn most away without a trip to main memory. */
+  private final int[] hashes = new int[SLOTS];
+
   private final StringValue chars = new StringValue();
 
   void write(String name, DataOutputView out) throws IOException {
@@ -23,11 +27,12 @@ final class Names {
 
   String read(DataInputView in) throws IOException {
     chars.read(in);
-    int slot = chars.hashCode() & (SLOTS - 1);
+    int hash = chars.hashCode();
+    int slot = hash & (SLOTS - 1);
     String name = recent[slot];
-    if (name == null || !name.contentEquals(chars)) {
+    if (name == null || hashes[slot] != hash || !name.contentEquals(chars)) {
       name = chars.getValue();
-      recent[slot] = name;
+      recent[slot] = name; hashes[slot] = hash;
     }
     return name;
   }

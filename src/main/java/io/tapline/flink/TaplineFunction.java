@@ -87,7 +87,7 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
     Output output = channel.process(sample);
     channel.takeAdvice().ifPresent(advice -> adviceLog.accept(sample.channel(), advice));
     // A new array each time: Flink writes state back only if it compares unequal.
-    saved.bytes = ChannelLayout.write(channel, writer);
+    saved.bytes = ChannelLayout.write(channel, writer).take();
     collect(toRow(sample, output));
   }
 

@@ -20,6 +20,10 @@ final class ChannelNames {
 
   private final byte[] @Nullable [] spellings = new byte[1 << SLOT_BITS][];
   private final String[] names = new String[1 << SLOT_BITS];
+
+  /** With more names than slots, these turn most away without a trip to main memory. */
+  private final int[] hashes = new int[1 << SLOT_BITS];
+
   private final byte[] draft = new byte[Limits.NAME_BYTES];
   private int length;
 
@@ -70,9 +74,9 @@ final class ChannelNames {
 
   /** The name put together so far. */
   String name() throws Fault {
-    int slot = slot();
+    int hash = hash(); int slot = hash >>> (Integer.SIZE - SLOT_BITS);
     byte[] known = spellings[slot];
-    if (known != null && Arrays.equals(known, 0, known.length, draft, 0, length)) {
+    if (known != null && hashes[slot] == hash && Arrays.equals(known, 0, known.length, draft, 0, length)) {
       return names[slot];
     }
     String name = new String(draft, 0, length, UTF_8);
@@ -84,12 +88,12 @@ final class ChannelNames {
     }
     if (length <= MAX_CACHED_BYTES) {
       spellings[slot] = spelling;
-      names[slot] = name;
+      names[slot] = name; hashes[slot] = hash;
     }
     return name;
   }
 
-  private int slot() {
+  private int hash() {
     long hash = 0;
     int at = 0;
     for (; at + Long.BYTES <= length; at += Long.BYTES) {
@@ -98,6 +102,6 @@ final class ChannelNames {
     for (; at < length; at++) {
       hash = hash * 31 + draft[at];
     }
-    return (int) ((hash * MIXER) >>> (Long.SIZE - SLOT_BITS));
+    return (int) ((hash * MIXER) >>> Integer.SIZE);
   }
 }

@@ -1,5 +1,10 @@
 package io.tapline.job;
 
+import java.util.List;
+import org.rocksdb.CompressionType;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
+import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
+
 import io.tapline.config.JobSettings;
 import io.tapline.config.JobSettings.Delivery;
 import io.tapline.config.Settings;
@@ -43,6 +48,7 @@ final class JobOptions {
     job.prefer(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
     job.prefer(
         RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF, MAX_RESTART_PAUSE);
+    job.suitRocksDb();
     if (settings.job().delivery() == Delivery.AT_LEAST_ONCE) {
       job.prefer(ExecutionOptions.BUFFER_TIMEOUT, PROMPT_BUFFER_TIMEOUT);
     }
@@ -59,6 +65,15 @@ final class JobOptions {
     options.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
     options.set(PipelineOptions.AUTO_GENERATE_UIDS, false);
     options.set(PipelineOptions.GENERIC_TYPES, false);
+  }
+
+  /** These matter once channels outnumber the operator's cache, and each sample reads one. */
+  private void suitRocksDb() {
+    // A channel is nearly all doubles, which do not compress.
+    prefer(RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL, List.of(CompressionType.NO_COMPRESSION));
+    prefer(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true);
+    // A whole index can be too large to stay in the block cache, and is then read for each key.
+    prefer(RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, true);
   }
 
   private Duration checkpointInterval(Settings settings) {

@@ -6,14 +6,11 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
 
-/** What Flink asks of any serializer of immutable values, leaving only the bytes to subclasses. */
-abstract class ImmutableSerializer<T> extends TypeSerializer<T> {
+/** What Flink asks of any serializer whose class alone decides its format. */
+abstract class OneFormatSerializer<T> extends TypeSerializer<T> {
   private static final long serialVersionUID = 1;
 
-  @Override
-  public final boolean isImmutableType() {
-    return true;
-  }
+  
 
   @Override
   public final @Nullable T createInstance() {
@@ -25,14 +22,11 @@ abstract class ImmutableSerializer<T> extends TypeSerializer<T> {
     return -1;
   }
 
-  @Override
-  public final T copy(T from) {
-    return from;
-  }
+  
 
   @Override
   public final T copy(T from, T reuse) {
-    return from;
+    return copy(from);
   }
 
   @Override
