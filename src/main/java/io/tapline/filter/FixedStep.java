@@ -15,7 +15,7 @@ abstract sealed class FixedStep implements Filter permits GradientFilter, NlmsFi
 
   private static final int STEPS_BETWEEN_SWEEPS = 1024;
 
-  final Kernel kernel = Kernel.create();
+  final Kernel kernel = new Kernel();
   final Taps taps;
   final Link link;
   final double[] z;

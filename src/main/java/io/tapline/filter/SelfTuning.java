@@ -55,7 +55,7 @@ sealed class SelfTuning implements Filter permits Auto {
   @Override
   public final void learn(double value) {
     if (!features.history.isEmpty()) {
-      adapt(value, TuningKernel.ofThread());
+      adapt(value, TuningKernel.ofThread(features.movedFrom));
     }
     features.advance(value);
   }

@@ -1,7 +1,6 @@
 package io.tapline.flink;
 
 import io.tapline.channel.Channel;
-import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Control;
 import io.tapline.channel.Model;
 import io.tapline.config.Models;
@@ -184,8 +183,7 @@ final class ChannelStore {
         count++;
       }
       Model model = models.forChannel(name);
-      return new Entry(
-          name, saved == null ? new Channel(model) : saved.restore(model), model);
+      return new Entry(name, saved == null ? new Channel(model) : saved.restore(model), model);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -32,7 +32,8 @@ final class Names {
     String name = recent[slot];
     if (name == null || hashes[slot] != hash || !name.contentEquals(chars)) {
       name = chars.getValue();
-      recent[slot] = name; hashes[slot] = hash;
+      recent[slot] = name;
+      hashes[slot] = hash;
     }
     return name;
   }

@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 abstract class OneFormatSerializer<T> extends TypeSerializer<T> {
   private static final long serialVersionUID = 1;
 
-  
-
   @Override
   public final @Nullable T createInstance() {
     return null;
@@ -21,8 +19,6 @@ abstract class OneFormatSerializer<T> extends TypeSerializer<T> {
   public final int getLength() {
     return -1;
   }
-
-  
 
   @Override
   public final T copy(T from, T reuse) {

@@ -74,9 +74,12 @@ final class ChannelNames {
 
   /** The name put together so far. */
   String name() throws Fault {
-    int hash = hash(); int slot = hash >>> (Integer.SIZE - SLOT_BITS);
+    int hash = hash();
+    int slot = hash >>> (Integer.SIZE - SLOT_BITS);
     byte[] known = spellings[slot];
-    if (known != null && hashes[slot] == hash && Arrays.equals(known, 0, known.length, draft, 0, length)) {
+    if (known != null
+        && hashes[slot] == hash
+        && Arrays.equals(known, 0, known.length, draft, 0, length)) {
       return names[slot];
     }
     String name = new String(draft, 0, length, UTF_8);
@@ -88,7 +91,8 @@ final class ChannelNames {
     }
     if (length <= MAX_CACHED_BYTES) {
       spellings[slot] = spelling;
-      names[slot] = name; hashes[slot] = hash;
+      names[slot] = name;
+      hashes[slot] = hash;
     }
     return name;
   }

@@ -4,13 +4,13 @@ package io.tapline.kernel;
  * The inner loops of the fixed-step rules. An instance holds scratch space, so each filter has its
  * own.
  *
- * <p>Every result is the same to the bit in both twins, at any vector width and in any JIT tier.
- * This class fixes the order of every sum: a twin fills a set number of interleaved partial sums,
- * and they are added up here. The twins use only operations that IEEE 754 defines exactly, which
- * rules out {@code reduceLanes} and the JDK's {@code exp}, and no fused multiply-add, which the
- * scalar twin cannot count on.
+ * <p>Every result is the same to the bit in both twins of the {@link Loops}, at any vector width
+ * and in any JIT tier. This class fixes the order of every sum: a twin fills a set number of
+ * interleaved partial sums, and they are added up here. The twins use only operations that IEEE 754
+ * defines exactly, which rules out {@code reduceLanes} and the JDK's {@code exp}, and no fused
+ * multiply-add, which the scalar twin cannot count on.
  */
-public abstract sealed class Kernel permits ScalarKernel, VectorKernel {
+public final class Kernel {
   /** Beyond this size, sinh and cosh come too near to overflow. */
   public static final double MAX_EXPONENT = 690;
 
@@ -25,19 +25,17 @@ public abstract sealed class Kernel permits ScalarKernel, VectorKernel {
   static final int COSH_SUMS = GROUP;
   static final int SQUARE_SUMS = 2 * GROUP;
 
-  final double[] partial = new double[3 * GROUP];
+  /** What the scalar twin loses on a sinh, in units of what it loses on a product. */
+  private static final int SINH_WORK = 16;
+
+  static final Handover HANDOVER = new Handover(2_000_000_000, Kernel::exercise);
+
+  private final double[] partial = new double[3 * GROUP];
   private double energy;
   private double coshSum;
 
-  Kernel() {}
-
-  /** The faster twin on this JVM. */
-  public static Kernel create() {
-    return VectorSupport.usable() ? VectorKernel.newKernel() : new ScalarKernel();
-  }
-
   /** The sum of {@code w[i] * x[from + i]}. */
-  public final double dot(double[] w, double[] x, int from) {
+  public double dot(double[] w, double[] x, int from) {
     int whole = w.length & -DOT_STRIDE;
     double sum = 0;
     for (int i = whole; i < w.length; i++) {
@@ -46,12 +44,12 @@ public abstract sealed class Kernel permits ScalarKernel, VectorKernel {
     if (whole == 0) {
       return sum;
     }
-    partialDots(w, x, from, whole);
+    loops(whole).partialDots(w, x, from, whole, partial);
     return sum + sumOfGroup(PRODUCT_SUMS);
   }
 
   /** As {@link #dot}, but for rounding, and finds {@link #energy()} in the same pass. */
-  public final double dotWithEnergy(double[] w, double[] x, int from) {
+  public double dotWithEnergy(double[] w, double[] x, int from) {
     int whole = w.length & -GROUP;
     double sum = 0;
     double squares = 0;
@@ -60,7 +58,7 @@ public abstract sealed class Kernel permits ScalarKernel, VectorKernel {
       squares += x[from + i] * x[from + i];
     }
     if (whole > 0) {
-      partialDotsAndSquares(w, x, from, whole);
+      loops(whole).partialDotsAndSquares(w, x, from, whole, partial);
       sum += sumOfGroup(PRODUCT_SUMS);
       squares += sumOfGroup(SQUARE_SUMS);
     }
@@ -69,26 +67,30 @@ public abstract sealed class Kernel permits ScalarKernel, VectorKernel {
   }
 
   /** The sum of the squares of the x in the latest {@link #dotWithEnergy}. */
-  public final double energy() {
+  public double energy() {
     return energy;
   }
 
   /** Sets each {@code z[i]} to {@code keep * z[i] + gain * x[from + i]}. */
-  public abstract void step(double[] z, double keep, double gain, double[] x, int from);
+  public void step(double[] z, double keep, double gain, double[] x, int from) {
+    loops(z.length).step(z, keep, gain, x, from);
+  }
 
   /**
    * Steps d by {@code carry} and {@code gain}, then sets z to {@code keep * z + d}, in one pass.
    */
-  public abstract void twoStep(
-      double[] z, double keep, double[] d, double carry, double gain, double[] x, int from);
+  public void twoStep(
+      double[] z, double keep, double[] d, double carry, double gain, double[] x, int from) {
+    loops(z.length).twoStep(z, keep, d, carry, gain, x, from);
+  }
 
   /**
    * The sum of {@code sinh(z[i]) * x[from + i]}, or NaN if an entry of z is beyond {@link
    * #MAX_EXPONENT} in size. Also finds {@link #coshSum()}.
    */
-  public final double dotSinh(double[] z, double[] x, int from) {
+  public double dotSinh(double[] z, double[] x, int from) {
     int whole = z.length & -GROUP;
-    partialHyperbolics(z, x, from, whole);
+    loops(SINH_WORK * whole).partialHyperbolics(z, x, from, whole, partial);
     for (int i = whole; i < z.length; i++) {
       Hyperbolic.accumulate(z[i], x[from + i], partial, i - whole);
     }
@@ -101,7 +103,7 @@ public abstract sealed class Kernel permits ScalarKernel, VectorKernel {
   }
 
   /** The sum of {@code cosh(z[i])} in the latest {@link #dotSinh}, unless that gave NaN. */
-  public final double coshSum() {
+  public double coshSum() {
     return coshSum;
   }
 
@@ -114,17 +116,25 @@ public abstract sealed class Kernel permits ScalarKernel, VectorKernel {
     return largest;
   }
 
-  // Each of these covers the first count entries, and slot j of a group takes j, j + 8, ... in
-  // turn.
+  private static Loops loops(int work) {
+    return HANDOVER.isOverFor(work) ? VectorLoops.INSTANCE : ScalarLoops.INSTANCE;
+  }
 
-  /** Sums w x. A slot's entries go alternately to two sums, which are added at the end. */
-  abstract void partialDots(double[] w, double[] x, int from, int count);
-
-  /** Sums w x, and x squared. */
-  abstract void partialDotsAndSquares(double[] w, double[] x, int from, int count);
-
-  /** Sums x sinh z, cosh z, and z squared. */
-  abstract void partialHyperbolics(double[] z, double[] x, int from, int count);
+  /** A short row and a long one, since the JIT leaves out the paths that it has not seen taken. */
+  private static Runnable exercise() {
+    double[][] rows = {new double[GROUP - 1], new double[8 * DOT_STRIDE]};
+    double[] sums = new double[3 * GROUP];
+    return () -> {
+      for (double[] row : rows) {
+        int whole = row.length & -DOT_STRIDE;
+        VectorLoops.INSTANCE.step(row, 1, 1, row, 0);
+        VectorLoops.INSTANCE.twoStep(row, 1, row, 1, 1, row, 0);
+        VectorLoops.INSTANCE.partialDots(row, row, 0, whole, sums);
+        VectorLoops.INSTANCE.partialDotsAndSquares(row, row, 0, whole, sums);
+        VectorLoops.INSTANCE.partialHyperbolics(row, row, 0, whole, sums);
+      }
+    };
+  }
 
   private double sumOfGroup(int at) {
     double[] p = partial;

@@ -1,5 +1,7 @@
 package io.tapline.kernel;
 
+import java.util.Random;
+
 /**
  * The inner loops of the self-tuning filters. Every row that they are given is {@link #padded} with
  * zeros, so no loop has a tail. Sums are plain Java, which is quicker at the usual lengths and
@@ -28,11 +30,8 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
   /** The doubles in the widest vector. */
   private static final int GROUP = 8;
 
-  /**
-   * The features in 200,000 default samples. Vector code takes over half a second to load and
-   * compile, which a shorter run would not win back.
-   */
-  private static final long SHORT_RUN = 8_000_000;
+  /** The work is the features in 1.25 million default samples. */
+  static final Handover HANDOVER = new Handover(50_000_000, TuningKernel::exercise);
 
   private static final ThreadLocal<TuningKernel> OF_THREAD =
       ThreadLocal.withInitial(TuningKernel::first);
@@ -56,15 +55,12 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
 
   private double[] spare = {};
 
-  /** How many features this instance has normalised. */
-  private long work;
-
   TuningKernel() {}
 
-  /** The calling thread's instance: the scalar twin at first, and then the faster one. */
-  public static TuningKernel ofThread() {
+  /** The calling thread's instance, for an update of so many features. See {@link Handover}. */
+  public static TuningKernel ofThread(int features) {
     TuningKernel kernel = OF_THREAD.get();
-    if (kernel instanceof ScalarTuningKernel && kernel.work > SHORT_RUN && VectorSupport.usable()) {
+    if (kernel instanceof ScalarTuningKernel && HANDOVER.isOverFor(features)) {
       kernel = VectorTuningKernel.newKernel();
       OF_THREAD.set(kernel);
     }
@@ -97,7 +93,6 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
   public final void normalise(
       double[] features, int from, int movedFrom, double[] rows, int count) {
     length = count;
-    work += count;
     if (units.length < count) {
       scales = new double[count];
       inverses = new double[count];
@@ -185,6 +180,21 @@ public abstract sealed class TuningKernel permits ScalarTuningKernel, VectorTuni
 
   private static TuningKernel first() {
     return new ScalarTuningKernel();
+  }
+
+  /** An update of a default filter's length, on the vector twin. */
+  private static Runnable exercise() {
+    TuningKernel kernel = VectorTuningKernel.newKernel();
+    int count = 3 * GROUP;
+    double[] features = new Random(1).doubles(count).toArray();
+    double[] rows = new double[3 * count];
+    double[] matrix = new double[count * count];
+    return () -> {
+      kernel.normalise(features, 0, 0, rows, count);
+      kernel.findSlopes(rows, 2 * count, 1, 1, 1);
+      kernel.step(rows, 2 * count, kernel.units, 0, 1, 1, 1);
+      kernel.addOuterProduct(matrix, count, GROUP + 1, 0, 1, features, 0);
+    };
   }
 
   private double sum(double[] row) {

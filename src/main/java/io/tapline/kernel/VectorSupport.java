@@ -18,10 +18,19 @@ public final class VectorSupport {
     return OBSTACLE.isEmpty();
   }
 
+  /**
+   * Changes to the vector twins now, if they are usable, rather than once that pays. It takes a
+   * second or two, and is for tests and benchmarks.
+   */
+  public static void warmUp() {
+    Kernel.HANDOVER.begin().join();
+    TuningKernel.HANDOVER.begin().join();
+  }
+
   /** One line for the log: which kernel is in use, and why. */
   public static String describe() {
     return usable()
-        ? "Vector API kernel, " + VectorKernel.lanes() * Double.SIZE + "-bit vectors"
+        ? "Vector API kernel, " + VectorLoops.lanes() * Double.SIZE + "-bit vectors"
         : "scalar kernel: " + OBSTACLE.orElseThrow();
   }
 
@@ -45,7 +54,7 @@ public final class VectorSupport {
     if (!isOn("UseFMA")) {
       return Optional.of("this processor has no fused multiply-add");
     }
-    if (VectorKernel.lanes() < MIN_LANES) {
+    if (VectorLoops.lanes() < MIN_LANES) {
       return Optional.of("this processor's vectors are narrower than 256 bits");
     }
     return Optional.empty();

@@ -20,7 +20,7 @@ import jdk.incubator.vector.VectorSpecies;
  */
 final class VectorTuningKernel extends TuningKernel {
   private static final VectorSpecies<Double> SPECIES =
-      VectorSpecies.of(double.class, VectorShape.forBitSize(VectorKernel.lanes() * Double.SIZE));
+      VectorSpecies.of(double.class, VectorShape.forBitSize(VectorLoops.lanes() * Double.SIZE));
   private static final int LANES = SPECIES.length();
 
   private final MethodHandle scaleLoop = handle("scaleLoop");

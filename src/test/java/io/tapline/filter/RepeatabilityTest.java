@@ -40,6 +40,7 @@ class RepeatabilityTest {
     private Digest() {}
 
     public static void main(String[] args) {
+      VectorSupport.warmUp();
       System.out.println(VectorSupport.describe());
       System.out.println(ofEveryRule());
     }

@@ -3,6 +3,7 @@ package io.tapline.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.Arrays;
 import java.util.Random;
@@ -13,10 +14,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The kernel in use against plain formulas and, to the bit, against the scalar twin. */
+/** The kernel in use against plain formulas, and the twins against each other. */
 class KernelTest {
-  private final Kernel kernel = Kernel.create();
-  private final Kernel twin = new ScalarKernel();
+  private final Kernel kernel = new Kernel();
+
   private final Random random = new Random(1);
 
   static IntStream awkwardLengths() {
@@ -31,15 +32,10 @@ class KernelTest {
     double[] x = gaussians(from + length, 1);
     double dot = sum(length, i -> w[i] * x[from + i]);
 
-    assertThat(kernel.dot(w, x, from))
-        .isCloseTo(dot, within(1e-11))
-        .isEqualTo(twin.dot(w, x, from));
-    assertThat(kernel.dotWithEnergy(w, x, from))
-        .isCloseTo(dot, within(1e-11))
-        .isEqualTo(twin.dotWithEnergy(w, x, from));
+    assertThat(kernel.dot(w, x, from)).isCloseTo(dot, within(1e-11));
+    assertThat(kernel.dotWithEnergy(w, x, from)).isCloseTo(dot, within(1e-11));
     assertThat(kernel.energy())
-        .isCloseTo(sum(length, i -> x[from + i] * x[from + i]), within(1e-10))
-        .isEqualTo(twin.energy());
+        .isCloseTo(sum(length, i -> x[from + i] * x[from + i]), within(1e-10));
   }
 
   @ParameterizedTest
@@ -49,12 +45,10 @@ class KernelTest {
     double[] x = gaussians(length + 5, 1);
     double[] expected = new double[length];
     Arrays.setAll(expected, i -> 0.9 * z[i] + 0.3 * x[5 + i]);
-    double[] twinZ = z.clone();
 
     kernel.step(z, 0.9, 0.3, x, 5);
-    twin.step(twinZ, 0.9, 0.3, x, 5);
 
-    assertThat(z).isEqualTo(expected).isEqualTo(twinZ);
+    assertThat(z).isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -65,8 +59,8 @@ class KernelTest {
     double[] x = gaussians(length + 5, 1);
     double[] expectedZ = z.clone();
     double[] expectedD = d.clone();
-    twin.step(expectedD, 0.45, 0.3, x, 5);
-    twin.step(expectedZ, 0.9, 1, expectedD, 0);
+    kernel.step(expectedD, 0.45, 0.3, x, 5);
+    kernel.step(expectedZ, 0.9, 1, expectedD, 0);
 
     kernel.twoStep(z, 0.9, d, 0.45, 0.3, x, 5);
 
@@ -82,11 +76,19 @@ class KernelTest {
     double coshSum = sum(length, i -> Math.cosh(z[i]));
 
     assertThat(kernel.dotSinh(z, x, 3))
-        .isCloseTo(sum(length, i -> Math.sinh(z[i]) * x[3 + i]), within(1e-13 * coshSum))
-        .isEqualTo(twin.dotSinh(z, x, 3));
-    assertThat(kernel.coshSum())
-        .isCloseTo(coshSum, within(1e-13 * coshSum))
-        .isEqualTo(twin.coshSum());
+        .isCloseTo(sum(length, i -> Math.sinh(z[i]) * x[3 + i]), within(1e-13 * coshSum));
+    assertThat(kernel.coshSum()).isCloseTo(coshSum, within(1e-13 * coshSum));
+  }
+
+  @ParameterizedTest
+  @MethodSource("awkwardLengths")
+  void theTwinsGiveTheSameBits(int length) {
+    assumeTrue(VectorSupport.usable());
+    double[] z = gaussians(length, 2);
+    double[] x = gaussians(length + 3, 1);
+
+    assertThat(everyLoop(VectorLoops.INSTANCE, z.clone(), x))
+        .isDeepEqualTo(everyLoop(ScalarLoops.INSTANCE, z.clone(), x));
   }
 
   @Test
@@ -115,6 +117,17 @@ class KernelTest {
     Arrays.fill(z, 30);
     assertThat(kernel.dotSinh(z, z, 0))
         .isCloseTo(4096 * 30 * Math.sinh(30), withinPercentage(1e-10));
+  }
+
+  private static double[][] everyLoop(Loops loops, double[] z, double[] x) {
+    double[][] sums = new double[3][3 * Kernel.GROUP];
+    double[] step = z.clone();
+    loops.step(z, 0.9, 0.3, x, 3);
+    loops.twoStep(z, 0.9, step, 0.45, 0.3, x, 3);
+    loops.partialDots(z, x, 3, z.length & -Kernel.DOT_STRIDE, sums[0]);
+    loops.partialDotsAndSquares(z, x, 3, z.length & -Kernel.GROUP, sums[1]);
+    loops.partialHyperbolics(z, x, 3, z.length & -Kernel.GROUP, sums[2]);
+    return new double[][] {z, step, sums[0], sums[1], sums[2]};
   }
 
   private double[] gaussians(int length, double deviation) {

@@ -5,6 +5,7 @@ import io.tapline.filter.FilterSpec;
 import io.tapline.filter.Filters;
 import io.tapline.filter.Rule;
 import io.tapline.filter.Shape;
+import io.tapline.kernel.VectorSupport;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +26,7 @@ import org.openjdk.jmh.annotations.TearDown;
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 public class FilterBenchmark {
   private static final int SAMPLES = 4096;
+  private static final int SCALAR_PASSES = 5;
   private static final int CROWD_PASSES = 20;
   private static final int CROWD_TAPS = 21;
 
@@ -50,10 +52,15 @@ public class FilterBenchmark {
       double earlier = reference[Math.floorMod(n - 2, SAMPLES)];
       values[n] = 0.8 * reference[n] - 0.4 * earlier + 0.1 * random.nextGaussian();
     }
+    filter = create(rule, taps);
+    // As in a job, the JIT sees the scalar twin first.
+    for (int pass = 0; pass < SCALAR_PASSES; pass++) {
+      sample();
+    }
+    VectorSupport.warmUp();
     if (crowded) {
       runEveryRule();
     }
-    filter = create(rule, taps);
   }
 
   @Benchmark

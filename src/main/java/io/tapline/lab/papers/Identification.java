@@ -23,7 +23,7 @@ final class Identification {
     // The silence in front is what a filter's delay line starts with.
     input = new double[taps - 1 + samples];
     output = new double[samples];
-    Kernel kernel = Kernel.create();
+    Kernel kernel = new Kernel();
     for (int n = 0; n < samples; n++) {
       input[taps - 1 + n] = random.nextGaussian(0, Math.sqrt(INPUT_VARIANCE));
       output[n] = kernel.dot(oldestFirst, input, n) + random.nextGaussian(0, noiseDeviation);

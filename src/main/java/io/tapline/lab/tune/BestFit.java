@@ -41,7 +41,7 @@ final class BestFit {
   private double[] predictions(Series series) {
     int k = target.length;
     int size = series.size();
-    Kernel kernel = Kernel.create();
+    Kernel kernel = new Kernel();
     double[] predictions = new double[size];
     if (series.shape.kind() == Shape.Kind.REGRESSORS) {
       Arrays.setAll(predictions, i -> kernel.dot(target, series.sample(i).x(), 0));

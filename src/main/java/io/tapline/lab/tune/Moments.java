@@ -18,7 +18,7 @@ final class Moments {
   final double[] mean;
   final double[][] covariance;
 
-  private final Kernel kernel = Kernel.create();
+  private final Kernel kernel = new Kernel();
 
   Moments(Series series, int taps) {
     inputs = series.shape.inputs(taps);

@@ -6,6 +6,11 @@ import static io.tapline.kernel.Hyperbolic.FRACTION_BITS;
 import static io.tapline.kernel.Hyperbolic.LOG2_E;
 import static io.tapline.kernel.Hyperbolic.ROUNDER;
 import static io.tapline.kernel.Hyperbolic.SINH_TERMS;
+import static io.tapline.kernel.Kernel.COSH_SUMS;
+import static io.tapline.kernel.Kernel.DOT_STRIDE;
+import static io.tapline.kernel.Kernel.GROUP;
+import static io.tapline.kernel.Kernel.PRODUCT_SUMS;
+import static io.tapline.kernel.Kernel.SQUARE_SUMS;
 
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
@@ -13,12 +18,12 @@ import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * The kernel on the Vector API. Two habits keep vectors in registers and off the heap. No vector is
+ * The loops on the Vector API. Two habits keep vectors in registers and off the heap. No vector is
  * passed to or from a method of ours, which might not be inlined. And no method holds more than
  * about 35 vector operations: past that, JDK 17's C2 puts off inlining and loses track of their
  * classes.
  */
-final class VectorKernel extends Kernel {
+final class VectorLoops implements Loops {
   private static final VectorSpecies<Double> SPECIES =
       DoubleVector.SPECIES_PREFERRED.length() > GROUP
           ? DoubleVector.SPECIES_512
@@ -26,12 +31,10 @@ final class VectorKernel extends Kernel {
   private static final VectorSpecies<Long> LONGS = SPECIES.withLanes(long.class);
   private static final int LANES = SPECIES.length();
 
-  private VectorKernel() {}
+  /** Typed as the interface, so that verifying a caller does not load this class. */
+  static final Loops INSTANCE = new VectorLoops();
 
-  /** Typed as {@link Kernel}, so that verifying the caller does not load this class. */
-  static Kernel newKernel() {
-    return new VectorKernel();
-  }
+  private VectorLoops() {}
 
   static int lanes() {
     return LANES;
@@ -44,7 +47,7 @@ final class VectorKernel extends Kernel {
       DoubleVector change = DoubleVector.fromArray(SPECIES, x, from + i).mul(gain);
       DoubleVector.fromArray(SPECIES, z, i).mul(keep).add(change).intoArray(z, i);
     }
-    ScalarKernel.stepFrom(whole, z, keep, gain, x, from);
+    ScalarLoops.stepFrom(whole, z, keep, gain, x, from);
   }
 
   @Override
@@ -57,11 +60,11 @@ final class VectorKernel extends Kernel {
       step.intoArray(d, i);
       DoubleVector.fromArray(SPECIES, z, i).mul(keep).add(step).intoArray(z, i);
     }
-    ScalarKernel.twoStepFrom(whole, z, keep, d, carry, gain, x, from);
+    ScalarLoops.twoStepFrom(whole, z, keep, d, carry, gain, x, from);
   }
 
   @Override
-  void partialDots(double[] w, double[] x, int from, int count) {
+  public void partialDots(double[] w, double[] x, int from, int count, double[] partial) {
     for (int slot = 0; slot < GROUP; slot += LANES) {
       DoubleVector first = DoubleVector.zero(SPECIES);
       DoubleVector second = DoubleVector.zero(SPECIES);
@@ -76,7 +79,7 @@ final class VectorKernel extends Kernel {
   }
 
   @Override
-  void partialDotsAndSquares(double[] w, double[] x, int from, int count) {
+  public void partialDotsAndSquares(double[] w, double[] x, int from, int count, double[] partial) {
     for (int slot = 0; slot < GROUP; slot += LANES) {
       DoubleVector products = DoubleVector.zero(SPECIES);
       DoubleVector squares = DoubleVector.zero(SPECIES);
@@ -92,7 +95,7 @@ final class VectorKernel extends Kernel {
 
   /** {@link Hyperbolic#accumulate}, operation for operation. */
   @Override
-  void partialHyperbolics(double[] zs, double[] x, int from, int count) {
+  public void partialHyperbolics(double[] zs, double[] x, int from, int count, double[] partial) {
     LongVector shift = LongVector.broadcast(LONGS, FRACTION_BITS);
     LongVector bothHalves = LongVector.broadcast(LONGS, BITS_OF_BOTH_HALVES);
     for (int slot = 0; slot < GROUP; slot += LANES) {

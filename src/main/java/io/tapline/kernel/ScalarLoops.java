@@ -1,9 +1,18 @@
 package io.tapline.kernel;
 
+import static io.tapline.kernel.Kernel.DOT_STRIDE;
+import static io.tapline.kernel.Kernel.GROUP;
+import static io.tapline.kernel.Kernel.PRODUCT_SUMS;
+import static io.tapline.kernel.Kernel.SQUARE_SUMS;
+
 import java.util.Arrays;
 
-/** The kernel in plain Java. */
-final class ScalarKernel extends Kernel {
+/** The loops in plain Java. */
+final class ScalarLoops implements Loops {
+  static final Loops INSTANCE = new ScalarLoops();
+
+  private ScalarLoops() {}
+
   @Override
   public void step(double[] z, double keep, double gain, double[] x, int from) {
     stepFrom(0, z, keep, gain, x, from);
@@ -40,7 +49,7 @@ final class ScalarKernel extends Kernel {
   }
 
   @Override
-  void partialDots(double[] w, double[] x, int from, int count) {
+  public void partialDots(double[] w, double[] x, int from, int count, double[] partial) {
     // Four sums at a time stay in registers and hide each other's latency.
     for (int slot = 0; slot < GROUP; slot += 2) {
       double first = 0;
@@ -59,7 +68,7 @@ final class ScalarKernel extends Kernel {
   }
 
   @Override
-  void partialDotsAndSquares(double[] w, double[] x, int from, int count) {
+  public void partialDotsAndSquares(double[] w, double[] x, int from, int count, double[] partial) {
     for (int slot = 0; slot < GROUP; slot += 2) {
       double products = 0;
       double squares = 0;
@@ -81,7 +90,7 @@ final class ScalarKernel extends Kernel {
   }
 
   @Override
-  void partialHyperbolics(double[] z, double[] x, int from, int count) {
+  public void partialHyperbolics(double[] z, double[] x, int from, int count, double[] partial) {
     Arrays.fill(partial, 0);
     for (int i = 0; i < count; i++) {
       Hyperbolic.accumulate(z[i], x[from + i], partial, i & (GROUP - 1));
