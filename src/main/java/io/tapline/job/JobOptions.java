@@ -5,11 +5,11 @@ import io.tapline.config.JobSettings.Delivery;
 import io.tapline.config.Settings;
 import io.tapline.config.SettingsException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExecutionOptions;
@@ -18,9 +18,6 @@ import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
-import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
-import org.apache.flink.state.rocksdb.RocksDBOptions;
-import org.rocksdb.CompressionType;
 
 /** The Flink options that the job needs, and those it prefers where the cluster names none. */
 final class JobOptions {
@@ -69,11 +66,15 @@ final class JobOptions {
   /** These matter once channels outnumber the operator's cache, and each sample reads one. */
   private void suitRocksDb() {
     // A channel is nearly all doubles, which do not compress.
-    prefer(
-        RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL, List.of(CompressionType.NO_COMPRESSION));
-    prefer(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true);
+    preferOfRocksDb("compression.per.level", "NO_COMPRESSION");
+    preferOfRocksDb("use-bloom-filter", "true");
     // A whole index can be too large to stay in the block cache, and is then read for each key.
-    prefer(RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, true);
+    preferOfRocksDb("memory.partitioned-index-filters", "true");
+  }
+
+  /** By name, since the backend need not be on the class path. */
+  private void preferOfRocksDb(String name, String value) {
+    prefer(ConfigOptions.key("state.backend.rocksdb." + name).stringType().noDefaultValue(), value);
   }
 
   private Duration checkpointInterval(Settings settings) {
