@@ -15,7 +15,7 @@ import org.apache.flink.util.FileUtils;
 /** Runs the benchmarks that its arguments name, or all, against a broker in its own process. */
 public final class Bench {
   private static final List<String> ALL =
-      List.of("jobs", "latency", "startup", "large", "kernels", "replay");
+      List.of("jobs", "channels", "latency", "startup", "large", "kernels", "replay");
 
   private Bench() {}
 
@@ -37,6 +37,7 @@ public final class Bench {
         System.out.println();
         switch (parts[0]) {
           case "jobs" -> new JobRatios(kafka, folder).print(selection);
+          case "channels" -> new JobRatios(kafka, folder).printCrowds(selection);
           case "latency" -> new Latency(kafka, folder).print();
           case "startup" -> new StartUp(kafka, folder).print();
           case "large" -> new StartUp(kafka, folder).printLarge();

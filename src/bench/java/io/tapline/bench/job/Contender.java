@@ -23,6 +23,10 @@ record Contender(String name, Load load, Class<?> main, List<String> options) {
     return new Contender(name, Load.PLAIN, main, List.of(jvmOptions));
   }
 
+  Contender on(Load otherLoad) {
+    return new Contender(name, otherLoad, main, options);
+  }
+
   /** Starts it, to write one record to the output topic for each that it reads. */
   Child start(Path folder, String servers, String output) {
     List<String> jvmOptions =

@@ -25,14 +25,24 @@ import org.apache.flink.util.FileUtils;
  */
 public final class JobRatios {
   private static final int ROUNDS = Integer.parseInt(System.getenv().getOrDefault("ROUNDS", "3"));
-  private static final double WARM = 0.55;
   private static final double DONE = 0.95;
 
-  /** The textbook job takes about this long to reach its speed. */
-  private static final Duration MAX_WARM_UP = Duration.ofSeconds(20);
-
-  /** One checkpoint interval. */
-  private static final Duration MAX_MEASURED = Duration.ofSeconds(10);
+  /**
+   * The part of a run that is measured.
+   *
+   * @param from how many records are written before it starts
+   * @param latestStart when it starts anyway
+   * @param length how long it lasts, unless the input runs out
+   */
+  private record Window(double from, Duration latestStart, Duration length) {
+    static Window of(Load load) {
+      // Once every channel exists, and for several checkpoints, which then weigh much.
+      return load.channels > Load.PLAIN.channels
+          ? new Window(1_200_000, Duration.ofMinutes(10), Duration.ofSeconds(40))
+          // The textbook job takes about 20 s to reach its speed.
+          : new Window(0.55 * load.records, Duration.ofSeconds(20), Duration.ofSeconds(10));
+    }
+  }
 
   private static final String GD = "model={rule: gd, taps: 32, eta: 0.001}";
   private static final String ROCKSDB = "flink.state.backend.type=rocksdb";
@@ -72,9 +82,28 @@ public final class JobRatios {
           new Row(tapline("Nothing but rejects", Load.JUNK, GD), PLAIN, 0),
           new Row(tapline("`mse-window: 5000`", Load.PLAIN, GD, "model.mse-window=5000"), PLAIN, 0),
           new Row(tapline("1 channel", Load.ONE_CHANNEL, GD), PLAIN, 0),
-          new Row(tapline("1,000,000 channels", Load.MILLION_CHANNELS, GD), PLAIN, 0),
           new Row(other("Java API", ApiJob.class), PLAIN, 0),
           new Row(other("SQL function", SqlJob.class), PLAIN, 0));
+
+  private static final List<Row> CROWD_ROWS =
+      List.of(
+          million(tapline("1,000,000 of `gd`", Load.PRIMED_MILLION, GD), TEXTBOOK),
+          million(
+              tapline("1,000,000 of `gd` on RocksDB", Load.PRIMED_MILLION, GD, ROCKSDB),
+              TEXTBOOK_ROCKSDB),
+          new Row(
+              tapline("100,000 of `auto` in 2 GB", Load.PRIMED_100K, "-Xmx2g"),
+              TEXTBOOK.on(Load.HUNDRED_THOUSAND),
+              0),
+          million(
+              tapline("1,000,000 of `auto` in 14 GB", Load.PRIMED_MILLION, "-Xmx14g"), TEXTBOOK),
+          million(
+              tapline(
+                  "1,000,000 of `auto` on RocksDB, in 2 GB",
+                  Load.PRIMED_MILLION,
+                  ROCKSDB,
+                  "-Xmx2g"),
+              TEXTBOOK_ROCKSDB));
 
   private final Kafka kafka;
   private final Path folder;
@@ -87,8 +116,21 @@ public final class JobRatios {
 
   /** Prints the rows whose names hold a match of the pattern. */
   public void print(String pattern) throws IOException, InterruptedException {
+    print(ROWS, pattern);
+  }
+
+  /** The same for the rows with very many channels. */
+  public void printCrowds(String pattern) throws IOException, InterruptedException {
+    print(CROWD_ROWS, pattern);
+  }
+
+  private static Row million(Contender ours, Contender textbook) {
+    return new Row(ours, textbook.on(Load.MILLION), 0);
+  }
+
+  private void print(List<Row> all, String pattern) throws IOException, InterruptedException {
     List<Row> rows =
-        ROWS.stream()
+        all.stream()
             .filter(row -> Pattern.compile(pattern).matcher(row.ours.name()).find())
             .toList();
     Map<Contender, List<Cost>> costs = new LinkedHashMap<>();
@@ -139,8 +181,9 @@ public final class JobRatios {
     Path scratch = Files.createDirectory(folder.resolve(output));
     Load load = contender.load();
     try (Child job = contender.start(scratch, kafka.servers(), output)) {
-      Reading warm = readAt(job, output, WARM * load.records, MAX_WARM_UP);
-      Reading done = readAt(job, output, DONE * load.records, MAX_MEASURED);
+      Window window = Window.of(load);
+      Reading warm = readAt(job, output, window.from, window.latestStart);
+      Reading done = readAt(job, output, DONE * load.records, window.length);
       double samples = (double) (done.records - warm.records) * load.samplesPerRecord;
       return new Cost(
           (done.cpuNanos - warm.cpuNanos) / samples, samples * 1e9 / (done.nanos - warm.nanos));

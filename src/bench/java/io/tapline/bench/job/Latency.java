@@ -24,10 +24,11 @@ import org.apache.kafka.common.IsolationLevel;
 public final class Latency {
   private static final int SAMPLES_PER_MILLI = 10;
 
-  /** Past the 200,000 samples at which {@code auto} starts to compile its vector code. */
-  private static final int WARM_UP = 300_000;
+  private static final int WARM_UP = 200_000;
+  private static final int SHORT_RUN = 200_000;
 
-  private static final int MEASURED = 200_000;
+  /** Takes in the change to vector code, at which a stall would show. */
+  private static final int LONG_RUN = 1_400_000;
 
   private final Kafka kafka;
   private final Path folder;
@@ -40,12 +41,12 @@ public final class Latency {
   public void print() {
     System.out.println("| 10,000 samples/s | Median, ms | p99, ms | Most, ms |");
     System.out.println("|---|--:|--:|--:|");
-    print("at-least-once", "10s");
-    print("exactly-once", "10s");
-    print("exactly-once", "1s");
+    print("at-least-once", "10s", LONG_RUN);
+    print("exactly-once", "10s", SHORT_RUN);
+    print("exactly-once", "1s", SHORT_RUN);
   }
 
-  private void print(String delivery, String interval) {
+  private void print(String delivery, String interval, int measured) {
     String name = delivery + "-" + interval;
     kafka.create(name + "-in", 4);
     kafka.create(name + "-out", 4);
@@ -58,24 +59,24 @@ public final class Latency {
                 "--set=kafka={servers: '%s', input: %s-in, output: %s-out}"
                     .formatted(kafka.servers(), name, name))
             .prints("kernel")) {
-      var sender = CompletableFuture.runAsync(() -> send(name + "-in"));
-      long[] delays = receive(name + "-out");
+      var sender = CompletableFuture.runAsync(() -> send(name + "-in", measured));
+      long[] delays = receive(name + "-out", measured);
       sender.join();
       Arrays.sort(delays);
       System.out.printf(
           "| `%s`, checkpoints every %s | %,d | %,d | %,d |%n",
           delivery,
           interval,
-          delays[MEASURED / 2],
-          delays[MEASURED * 99 / 100],
-          delays[MEASURED - 1]);
+          delays[measured / 2],
+          delays[measured * 99 / 100],
+          delays[measured - 1]);
     }
   }
 
-  private void send(String topic) {
+  private void send(String topic, int measured) {
     long start = System.currentTimeMillis();
     kafka.send(
-        IntStream.range(0, WARM_UP + MEASURED)
+        IntStream.range(0, WARM_UP + measured)
             .mapToObj(
                 i -> {
                   long due = start + i / SAMPLES_PER_MILLI;
@@ -84,8 +85,8 @@ public final class Latency {
                 }));
   }
 
-  private long[] receive(String topic) {
-    long[] delays = new long[WARM_UP + MEASURED];
+  private long[] receive(String topic, int measured) {
+    long[] delays = new long[WARM_UP + measured];
     try (var consumer =
         Clients.consumer(
             Settings.of("kafka.servers=" + kafka.servers()).kafka(),

@@ -1,14 +1,15 @@
 package io.tapline.bench.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import io.tapline.channel.Model;
 import io.tapline.testing.Kafka;
 import io.tapline.testing.Readings;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Locale;
 import java.util.Random;
-import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -16,7 +17,10 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 enum Load {
   PLAIN(1000, 16_000_000, 1),
   ONE_CHANNEL(1, 10_000_000, 1),
-  MILLION_CHANNELS(1_000_000, 6_000_000, 1),
+  MILLION(1_000_000, 14_000_000, 1),
+  PRIMED_MILLION(1_000_000, 14_000_000, 1),
+  HUNDRED_THOUSAND(100_000, 12_000_000, 1),
+  PRIMED_100K(100_000, 12_000_000, 1),
   UNKEYED(1000, 10_000_000, 1),
   TELEGRAF(1000, 10_000_000, 1),
   LINE_PROTOCOL(1000, 10_000_000, 1),
@@ -26,6 +30,10 @@ enum Load {
 
   private static final Random RANDOM = new Random(1);
   private static final int PARTITIONS = 4;
+
+  /** A primed channel starts with a block this long, which brings its state to full size. */
+  private static final int PRIMER = Model.DEFAULT.mseWindow() + 1;
+
   private static final int BLOCK_HEADER_BYTES = 32;
 
   final int channels;
@@ -69,20 +77,21 @@ enum Load {
       case LINE_PROTOCOL ->
           "pump,id=c" + channel + " temp=" + value + " " + time(step) + "000000\n";
       case JUNK -> Readings.json("c" + channel, time(step), value).substring(0, 20 + step % 20);
-      case JSON_BLOCKS -> {
-        StringJoiner values = new StringJoiner(",", "[", "]");
-        IntStream.range(0, samplesPerRecord)
-            .forEach(i -> values.add("" + value(channel, step * samplesPerRecord + i)));
-        yield "{\"channel\":\"c"
-            + channel
-            + "\",\"ts\":"
-            + time(step)
-            + ",\"rate\":256,\"value\":"
-            + values
-            + "}";
-      }
+      case JSON_BLOCKS -> jsonBlock(channel, step, samplesPerRecord);
+      case PRIMED_MILLION, PRIMED_100K ->
+          step == 0
+              ? jsonBlock(channel, step, PRIMER)
+              : Readings.json("c" + channel, time(step), value(channel, PRIMER + step - 1));
       default -> Readings.json("c" + channel, time(step), value);
     };
+  }
+
+  private static String jsonBlock(int channel, int step, int length) {
+    String head =
+        "{\"channel\":\"c" + channel + "\",\"ts\":" + time(step) + ",\"rate\":256,\"value\":[";
+    return IntStream.range(0, length)
+        .mapToObj(i -> "" + value(channel, step * length + i))
+        .collect(joining(",", head, "]}"));
   }
 
   private byte[] binary(int channel, int step) {

@@ -1,6 +1,6 @@
 package io.tapline.bench.job;
 
-import io.tapline.flink.LoopbackFlink;
+import io.tapline.local.LocalFlink;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -37,7 +37,7 @@ record StockEnds(String servers, String input, String output) {
   }
 
   static Configuration options() {
-    return LoopbackFlink.with(
+    return LocalFlink.options(
         Map.of(
             "parallelism.default", "1",
             "pipeline.object-reuse", "true",

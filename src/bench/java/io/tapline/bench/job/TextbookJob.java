@@ -126,6 +126,8 @@ public class TextbookJob {
                     System.getProperty("backend", "hashmap"),
                     "execution.checkpointing.dir",
                     Files.createTempDirectory("textbook").toUri().toString(),
+                    "taskmanager.memory.managed.size",
+                    "512m",
                     "rest.bind-address",
                     "127.0.0.1",
                     "jobmanager.bind-host",
