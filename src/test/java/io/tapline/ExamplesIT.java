@@ -2,16 +2,16 @@ package io.tapline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tapline.flink.LoopbackFlink;
+import io.tapline.local.LocalFlink;
 import io.tapline.testing.Child;
 import io.tapline.testing.Docs;
+import io.tapline.testing.FlinkJars;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.TableResult;
@@ -43,19 +43,8 @@ class ExamplesIT {
 
   @Test
   void theJavaExamplesRunOnTheLibraryJarAndFlink() throws IOException {
-    String classPath;
-    try (Stream<Path> jars = Files.list(Child.RELEASE.resolve("lib"))) {
-      classPath =
-          Stream.concat(
-                  jars.filter(
-                      jar ->
-                          !jar.getFileName()
-                              .toString()
-                              .matches(".*(tapline|kafka|picocli|options).*|jackson.*")),
-                  Stream.of(Child.RELEASE.resolve("tapline.jar")))
-              .map(Path::toString)
-              .collect(Collectors.joining(File.pathSeparator));
-    }
+    String classPath =
+        FlinkJars.classPath() + File.pathSeparator + Child.RELEASE.resolve("tapline.jar");
     assertThat(Docs.examples(API, "java")).hasSize(2);
     for (String example : Docs.examples(API, "java")) {
       Files.writeString(
@@ -79,7 +68,7 @@ class ExamplesIT {
 
   @Test
   void theSqlExampleRuns() {
-    TableEnvironment tables = TableEnvironment.create(LoopbackFlink.with(Map.of()));
+    TableEnvironment tables = TableEnvironment.create(LocalFlink.options(Map.of()));
     List<TableResult> results =
         Stream.of(Docs.examples(API, "sql").get(0).strip().split(";"))
             .map(tables::executeSql)

@@ -9,15 +9,14 @@ import io.tapline.channel.Event;
 import io.tapline.channel.Result;
 import io.tapline.config.KafkaSettings;
 import io.tapline.kafka.Clients;
+import io.tapline.kafka.Topics;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
@@ -30,7 +29,7 @@ final class DemoResults {
 
   static List<Result> read(KafkaSettings kafka) throws IOException {
     ObjectMapper json = new ObjectMapper();
-    List<Result> results = new ArrayList<>();
+    List<byte[]> values = new ArrayList<>();
     try (Consumer<byte[], byte[]> consumer =
         Clients.consumer(kafka, IsolationLevel.READ_COMMITTED, Map.of("fetch.max.wait.ms", 50))) {
       List<TopicPartition> partitions =
@@ -39,13 +38,11 @@ final class DemoResults {
               .toList();
       consumer.assign(partitions);
       consumer.seekToBeginning(partitions);
-      Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-      while (ends.entrySet().stream()
-          .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
-          results.add(toResult(json.readTree(record.value())));
-        }
-      }
+      Topics.readToEnd(consumer, values::add);
+    }
+    List<Result> results = new ArrayList<>();
+    for (byte[] value : values) {
+      results.add(toResult(json.readTree(value)));
     }
     return results;
   }

@@ -9,6 +9,7 @@ import io.tapline.config.TaplineException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -19,6 +20,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
@@ -29,6 +31,7 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 public final class Topics {
   private static final int DESCRIBE_ATTEMPTS = 100;
   private static final Duration DESCRIBE_PAUSE = Duration.ofMillis(100);
+  private static final Duration POLL_TIMEOUT = Duration.ofMillis(100);
 
   private Topics() {}
 
@@ -119,6 +122,16 @@ public final class Topics {
   private static Stream<TopicPartition> partitionsOf(TopicDescription topic) {
     return topic.partitions().stream()
         .map(info -> new TopicPartition(topic.name(), info.partition()));
+  }
+
+  /** Gives the values from where a consumer is to where its partitions now end. */
+  public static void readToEnd(
+      Consumer<byte[], byte[]> consumer, java.util.function.Consumer<byte[]> values) {
+    Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
+    while (ends.entrySet().stream()
+        .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+      consumer.poll(POLL_TIMEOUT).forEach(record -> values.accept(record.value()));
+    }
   }
 
   /** The broker's answer, or Kafka's own exception. */

@@ -20,7 +20,7 @@ import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.core.execution.RecoveryClaimMode;
 
 /** Flink's options for a cluster inside this process. */
-final class LocalFlink {
+public final class LocalFlink {
   private static final String LOOPBACK = "127.0.0.1";
 
   /** Resuming depends on these. */
@@ -36,7 +36,7 @@ final class LocalFlink {
   private LocalFlink() {}
 
   /** The user's options, over those that keep every port on loopback. */
-  static Configuration options(Map<String, String> user) {
+  public static Configuration options(Map<String, String> user) {
     Configuration options = new Configuration();
     options.set(JobManagerOptions.BIND_HOST, LOOPBACK);
     options.set(TaskManagerOptions.BIND_HOST, LOOPBACK);

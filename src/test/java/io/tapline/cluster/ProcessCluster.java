@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tapline.testing.Child;
-import java.io.File;
+import io.tapline.testing.FlinkJars;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,16 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * A Flink session cluster of separate JVMs, with ZooKeeper for high availability. Its class path
  * has Flink alone, so all else must come from the job jar.
  */
 final class ProcessCluster implements AutoCloseable {
-  private static final Pattern NOT_FLINK =
-      Pattern.compile(".*(tapline|kafka|fastdouble|fastcsv|zstd|picocli).*|jackson.*");
-
   private final Path folder;
   private final String classPath;
   private final int restPort = Child.freePort();
@@ -32,15 +28,7 @@ final class ProcessCluster implements AutoCloseable {
 
   ProcessCluster(Path folder) throws IOException {
     this.folder = folder;
-    try (Stream<Path> jars = Files.list(Child.RELEASE.resolve("lib"))) {
-      classPath =
-          jars.filter(
-                  jar ->
-                      jar.toString().endsWith(".jar")
-                          && !NOT_FLINK.matcher(jar.getFileName().toString()).matches())
-              .map(Path::toString)
-              .collect(joining(File.pathSeparator));
-    }
+    classPath = FlinkJars.classPath();
     int zooKeeperPort = Child.freePort();
     Files.writeString(
         folder.resolve("zoo.cfg"),

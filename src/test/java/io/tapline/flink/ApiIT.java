@@ -7,6 +7,7 @@ import io.tapline.channel.Output;
 import io.tapline.channel.Result;
 import io.tapline.channel.Sample;
 import io.tapline.config.Models;
+import io.tapline.local.LocalFlink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ class ApiIT {
     samples.forEach(new Channels(models::forChannel, expected::add, (channel, advice) -> {}));
     var env =
         StreamExecutionEnvironment.createLocalEnvironment(
-            2, LoopbackFlink.with(Map.of("pipeline.generic-types", "false")));
+            2, LocalFlink.options(Map.of("pipeline.generic-types", "false")));
 
     Tapline.Streams streams = Tapline.with(models).process(env.fromData(samples));
     var results = streams.results().collectAsync();

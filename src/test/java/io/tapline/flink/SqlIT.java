@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tapline.local.LocalFlink;
 import io.tapline.testing.JobFixture;
 import io.tapline.testing.Readings;
 import java.io.IOException;
@@ -100,7 +101,7 @@ class SqlIT extends JobFixture {
   }
 
   private static TableEnvironment tables(Map<String, String> more) {
-    var options = LoopbackFlink.with(more);
+    var options = LocalFlink.options(more);
     options.setString("parallelism.default", "2");
     options.setString("table.exec.state.ttl", "1ms");
     TableEnvironment tables = TableEnvironment.create(options);

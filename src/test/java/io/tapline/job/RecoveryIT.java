@@ -87,12 +87,7 @@ class RecoveryIT {
 
   @Test
   void regainsResultsThatTimedOutWhileItKeptRunning() {
-    sendThird(0);
-    Child run = run(2);
-    kafka.awaitResults("residuals", 2000);
-    broker.gate().shut();
-    sendThird(1);
-    broker.gate().awaitCommit();
+    Child run = runUntilACommitIsBlocked();
     broker.awaitTransactionTimeout();
     broker.gate().open();
     sendThird(2);
@@ -119,14 +114,18 @@ class RecoveryIT {
   }
 
   private void crashBeforeCommit() {
+    runUntilACommitIsBlocked().kill();
+    broker.gate().open();
+  }
+
+  private Child runUntilACommitIsBlocked() {
     sendThird(0);
     Child run = run(2);
     kafka.awaitResults("residuals", 2000);
     broker.gate().shut();
     sendThird(1);
     broker.gate().awaitCommit();
-    run.kill();
-    broker.gate().open();
+    return run;
   }
 
   private void sendThird(int third) {

@@ -39,6 +39,12 @@ class ScaleIT extends JobFixture {
     tapline(HEAP, run).exits(0);
     kafka.send(samples(0, channels).map(json -> Kafka.keyed(input, json)));
 
+    // Killed after a checkpoint that was written while its channels went on changing.
+    try (Child killed = tapline(HEAP, "run", "job.checkpoint-interval=1s", run[3])) {
+      kafka.awaitResults(output, channels + 1L);
+      killed.kill();
+    }
+
     try (Child resumed = tapline(HEAP, "run", run[2], run[3])) {
       Results results = kafka.awaitResults(output, 4L * channels);
       System.out.println(resumed.prints(" ms)").terminate().exits(0).err());

@@ -167,13 +167,7 @@ public final class Kafka implements AutoCloseable {
     }
 
     void readToEnd(Consumer<String> values) {
-      Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
-      while (ends.entrySet().stream()
-          .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-        consumer
-            .poll(Duration.ofMillis(100))
-            .forEach(record -> values.accept(new String(record.value(), UTF_8)));
-      }
+      Topics.readToEnd(consumer, value -> values.accept(new String(value, UTF_8)));
     }
 
     @Override
