@@ -453,6 +453,19 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.2</version>
+        <configuration>
+          <sourceFileIncludes>
+            <sourceFileInclude>io/tapline/channel/*.java</sourceFileInclude>
+            <sourceFileInclude>io/tapline/config/Models.java</sourceFileInclude>
+            <sourceFileInclude>io/tapline/flink/*.java</sourceFileInclude>
+          </sourceFileIncludes>
+          <doclint>all,-missing</doclint>
+          <quiet>true</quiet>
+        </configuration>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.5.1</version>
