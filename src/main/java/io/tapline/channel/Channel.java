@@ -2,7 +2,6 @@ package io.tapline.channel;
 
 import io.tapline.channel.Reject.Reason;
 import io.tapline.filter.Shape;
-import io.tapline.filter.StateWriter;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +25,7 @@ public final class Channel {
   private static final int[] NO_ALARMS = {};
 
   final Model model;
+  final Pages pages;
   @Nullable Learner learner;
   long count;
   long lastTime = Timed.NO_TIME;
@@ -39,7 +39,12 @@ public final class Channel {
 
   /** A channel that has seen nothing. */
   public Channel(Model model) {
+    this(model, Pages.inMemory());
+  }
+
+  Channel(Model model, Pages pages) {
     this.model = model;
+    this.pages = pages;
   }
 
   /**
@@ -49,12 +54,12 @@ public final class Channel {
    * @throws IllegalArgumentException if a newer Tapline wrote the state
    */
   public static Channel restore(byte[] state, Model model) {
-    return ChannelLayout.read(state, model);
+    return ChannelLayout.read(state, model, Pages.inMemory());
   }
 
   /** The whole channel, for {@link #restore} to continue bit for bit. */
   public byte[] save() {
-    return ChannelLayout.write(this, new StateWriter()).take();
+    return ChannelLayout.writeWhole(this);
   }
 
   /** Gives a sample's {@link Result}, or a {@link Reject} that leaves the model as it was. */
@@ -118,7 +123,8 @@ public final class Channel {
   /** Freezes, resumes or resets the channel. A reset also ends a freeze. */
   public void control(Control.Action action) {
     frozen = action == Control.Action.FREEZE;
-    if (action == Control.Action.RESET) {
+    if (action == Control.Action.RESET && learner != null) {
+      RollingMse.discard(model.mseWindow(), pages);
       learner = null;
     }
   }
@@ -159,7 +165,7 @@ public final class Channel {
       lastTime = input.time();
     }
     if (learner == null) {
-      learner = new Learner(model, shape);
+      learner = new Learner(model, shape, pages);
       newShapeRun = 0;
       advised = false;
       if (count > 0) {

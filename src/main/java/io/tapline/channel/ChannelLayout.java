@@ -31,20 +31,31 @@ import java.util.stream.Collectors;
  *   4+1  a new shape on trial, and how many inputs in a row had it
  *   1    whether advice was given
  *   8    the largest number seen
+ *   1    whether the MSE window is whole here, or has {@link Pages} elsewhere
  *   ...  the detector, the rolling MSE, the filter: each as its own save method writes it
  * </pre>
+ *
+ * <p>Version 1 lacks the byte about the MSE window, which is always whole.
  */
 public final class ChannelLayout {
   /** Any change to these bytes, a part's included, needs a new version and a reader for the old. */
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   private static final Map<String, Rule> RULES =
       Arrays.stream(Rule.values()).collect(Collectors.toMap(Rule::label, rule -> rule));
 
   private ChannelLayout() {}
 
-  /** Writes the channel's bytes, and returns the writer. */
+  /** Writes the channel's bytes, but not its {@link Pages}, and returns the writer. */
   public static StateWriter write(Channel channel, StateWriter out) {
+    return write(channel, out, false);
+  }
+
+  static byte[] writeWhole(Channel channel) {
+    return write(channel, new StateWriter(), true).take();
+  }
+
+  private static StateWriter write(Channel channel, StateWriter out, boolean whole) {
     out.writeByte(VERSION);
     out.writeLong(channel.count);
     out.writeLong(channel.lastTime);
@@ -63,8 +74,9 @@ public final class ChannelLayout {
       out.writeByte(channel.newShapeRun);
       out.writeBoolean(channel.advised);
       out.writeDouble(learner.peak);
+      out.writeBoolean(whole);
       learner.detector.save(out);
-      learner.mse.save(out);
+      learner.mse.save(out, whole);
       learner.filter.save(out);
     }
     return out;
@@ -72,7 +84,7 @@ public final class ChannelLayout {
 
   /** Refuses a version that this release cannot read. */
   public static void requireKnown(int version) {
-    if (version != VERSION) {
+    if (version < 1 || version > VERSION) {
       throw new IllegalArgumentException(
           "this state has format version %d and this Tapline reads up to %d; use the newer release that wrote it"
               .formatted(version, VERSION));
@@ -81,27 +93,35 @@ public final class ChannelLayout {
 
   /** What a saved channel has learned, whatever its settings were; empty if nothing. */
   public static Optional<ChannelSummary> summarize(byte[] state) {
-    Channel channel = read(state, UnaryOperator.identity(), Model.DEFAULT);
+    Channel channel = read(state, UnaryOperator.identity(), Model.DEFAULT, Pages.inMemory());
     return Optional.ofNullable(channel.learner).map(learner -> ChannelSummary.of(channel, learner));
   }
 
-  static Channel read(byte[] state, Model model) {
-    return read(state, saved -> model, model);
+  /** Starts a channel whose pages are kept apart. */
+  public static Channel blank(Model model, Pages pages) {
+    return new Channel(model, pages);
   }
 
-  private static Channel read(byte[] state, UnaryOperator<Model> modelAfter, Model modelIfBlank) {
+  /** Continues a channel. If its bytes have the whole MSE window, they fill the pages. */
+  public static Channel read(byte[] state, Model model, Pages pages) {
+    return read(state, saved -> model, model, pages);
+  }
+
+  private static Channel read(
+      byte[] state, UnaryOperator<Model> modelAfter, Model modelIfBlank, Pages pages) {
     StateReader in = new StateReader(state);
-    requireKnown(in.readByte());
+    int version = in.readByte();
+    requireKnown(version);
     long count = in.readLong();
     long lastTime = in.readLong();
     boolean frozen = in.readBoolean();
     Model saved = in.readBoolean() ? readModel(in) : null;
-    Channel channel = new Channel(saved == null ? modelIfBlank : modelAfter.apply(saved));
+    Channel channel = new Channel(saved == null ? modelIfBlank : modelAfter.apply(saved), pages);
     channel.count = count;
     channel.lastTime = lastTime;
     channel.frozen = frozen;
     if (saved != null) {
-      readLearner(in, saved, channel);
+      readLearner(in, version, saved, channel);
     }
     return channel;
   }
@@ -113,12 +133,13 @@ public final class ChannelLayout {
     return new Model(spec, in.readInt(), Model.DEFAULT.sensitivity());
   }
 
-  private static void readLearner(StateReader in, Model saved, Channel channel) {
+  private static void readLearner(StateReader in, int version, Model saved, Channel channel) {
     Shape shape = Shape.ofCode(in.readInt());
     FilterSpec spec = channel.model.filter();
     if (!spec.continues(saved.filter(), shape) || spec.objectionTo(shape).isPresent()) {
       // A blank filter that stayed frozen would never predict anything.
       channel.frozen = false;
+      RollingMse.discard(saved.mseWindow(), channel.pages);
       return;
     }
     channel.newShape = Shape.ofCode(in.readInt());
@@ -127,12 +148,17 @@ public final class ChannelLayout {
         in.readBoolean()
             && spec.learningRate() == saved.filter().learningRate()
             && spec.totalWeight() == saved.filter().totalWeight();
-    Learner learner = new Learner(channel.model, shape);
+    Learner learner = new Learner(channel.model, shape, channel.pages);
     learner.peak = in.readDouble();
+    boolean whole = version == 1 || in.readBoolean();
     learner.detector.load(in);
-    // A window of another length starts empty: the saved sums do not give its squares.
-    boolean sameWindow = saved.mseWindow() == channel.model.mseWindow();
-    (sameWindow ? learner.mse : new RollingMse(saved.mseWindow())).load(in);
+    if (saved.mseWindow() == channel.model.mseWindow()) {
+      learner.mse.load(in, whole);
+    } else {
+      // A window of another length starts empty: the saved sums do not give its squares.
+      new RollingMse(saved.mseWindow(), Pages.inMemory()).load(in, whole);
+      RollingMse.discard(saved.mseWindow(), channel.pages);
+    }
     learner.filter.load(in);
     channel.learner = learner;
   }

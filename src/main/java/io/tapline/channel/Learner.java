@@ -15,8 +15,8 @@ final class Learner {
   final Model model;
   final Shape shape;
   final Detector detector;
+  final RollingMse mse;
   Filter filter;
-  RollingMse mse;
 
   /** The largest size of any value or x so far. */
   double peak;
@@ -28,12 +28,12 @@ final class Learner {
 
   private final boolean mayRunAway;
 
-  Learner(Model model, Shape shape) {
+  Learner(Model model, Shape shape, Pages pages) {
     this.model = model;
     this.shape = shape;
     detector = new Detector(model.sensitivity());
     filter = Filters.create(model.filter(), shape);
-    mse = new RollingMse(model.mseWindow());
+    mse = new RollingMse(model.mseWindow(), pages);
     mayRunAway = !model.filter().selfTuning();
   }
 

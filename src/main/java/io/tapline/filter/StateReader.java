@@ -48,8 +48,12 @@ public final class StateReader {
   }
 
   public String readWord() {
-    byte[] bytes = new byte[readByte()];
+    return new String(readBytes(readByte()), UTF_8);
+  }
+
+  public byte[] readBytes(int count) {
+    byte[] bytes = new byte[count];
     buffer.get(bytes);
-    return new String(bytes, UTF_8);
+    return bytes;
   }
 }

@@ -9,7 +9,16 @@ import java.nio.ByteOrder;
  * Collects state as little-endian bytes, for {@link StateReader} to read back in the same order.
  */
 public final class StateWriter {
-  private ByteBuffer buffer = allocate(4096);
+  private ByteBuffer buffer;
+
+  public StateWriter() {
+    this(4096);
+  }
+
+  /** Starts with room for so many bytes. */
+  public StateWriter(int expectedSize) {
+    buffer = allocate(expectedSize);
+  }
 
   public void writeByte(int value) {
     room(1).put((byte) value);
@@ -49,6 +58,11 @@ public final class StateWriter {
   public void writeWord(String word) {
     byte[] bytes = word.getBytes(UTF_8);
     writeByte(bytes.length);
+    writeBytes(bytes);
+  }
+
+  /** Writes the bytes but not how many there are. */
+  public void writeBytes(byte[] bytes) {
     room(bytes.length).put(bytes);
   }
 

@@ -3,6 +3,7 @@ package io.tapline.flink;
 import io.tapline.channel.Channel;
 import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Model;
+import io.tapline.channel.Pages;
 import io.tapline.filter.StateWriter;
 import java.io.IOException;
 import java.util.Arrays;
@@ -17,7 +18,10 @@ import org.apache.flink.core.memory.DataOutputView;
 public final class ChannelState {
   static final long RETIRED = -1;
 
-  /** A channel grows until its MSE window is full, so its buffer grows by this part at a time. */
+  /**
+   * A channel grows until a page of its MSE window is full, so its buffer grows by this part at a
+   * time.
+   */
   private static final int GROWTH_DIVISOR = 8;
 
   /** The job's running time at the channel's last input, or {@link #RETIRED}. */
@@ -59,8 +63,8 @@ public final class ChannelState {
     return length;
   }
 
-  Channel restore(Model model) {
-    return Channel.restore(buffer, model);
+  Channel restore(Model model, Pages pages) {
+    return ChannelLayout.read(buffer, model, pages);
   }
 
   void overwrite(Channel channel, long newLastActive, StateWriter writer) {

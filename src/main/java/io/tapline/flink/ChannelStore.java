@@ -1,8 +1,10 @@
 package io.tapline.flink;
 
 import io.tapline.channel.Channel;
+import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Control;
 import io.tapline.channel.Model;
+import io.tapline.channel.Pages;
 import io.tapline.config.Models;
 import io.tapline.filter.StateWriter;
 import java.io.IOException;
@@ -14,6 +16,7 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.state.KeyedStateBackend;
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChannelStore {
   /** A live channel's objects and scratch arrays, beyond the bytes that it saves. */
-  private static final int LIVE_OVERHEAD_BYTES = 1024;
+  private static final int LIVE_OVERHEAD_BYTES = 2000;
 
   /**
    * A full cache takes in one newcomer in so many. Channels mostly report in turn, and taking in
@@ -39,16 +42,13 @@ final class ChannelStore {
   private static final class Entry {
     final String name;
     final Channel channel;
-    final int unsavedBytes;
     long lastActive;
     boolean dirty;
 
     /** As of the last time it was read or written; 0 for a new channel. */
     int bytes;
 
-    Entry(String name, Channel channel, Model model) {
-      // The MSE window is allocated whole but saved only as far as it is filled.
-      unsavedBytes = LIVE_OVERHEAD_BYTES + model.mseWindow() * Double.BYTES;
+    Entry(String name, Channel channel) {
       this.name = name;
       this.channel = channel;
     }
@@ -56,6 +56,7 @@ final class ChannelStore {
 
   private final KeyedStateBackend<String> backend;
   private final ValueState<ChannelState> state;
+  private final MapState<Integer, byte[]> pageState;
   private final ListState<Long> countState;
   private final Models models;
   private final LongSupplier runningTime;
@@ -81,6 +82,7 @@ final class ChannelStore {
     this.cacheLimit = cacheLimit;
     this.runningTime = runningTime;
     state = context.getKeyedStateStore().getState(ChannelState.descriptor());
+    pageState = context.getKeyedStateStore().getMapState(KeyedPages.descriptor());
     countState =
         context
             .getOperatorStateStore()
@@ -183,7 +185,9 @@ final class ChannelStore {
         count++;
       }
       Model model = models.forChannel(name);
-      return new Entry(name, saved == null ? new Channel(model) : saved.restore(model), model);
+      Pages pages = new KeyedPages(backend, pageState, name);
+      return new Entry(
+          name, saved == null ? ChannelLayout.blank(model, pages) : saved.restore(model, pages));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -200,7 +204,7 @@ final class ChannelStore {
       ChannelState saved = kept == null ? new ChannelState() : kept;
       saved.overwrite(entry.channel, entry.lastActive, writer);
       state.update(saved);
-      entry.bytes = saved.length() + entry.unsavedBytes;
+      entry.bytes = saved.length() + LIVE_OVERHEAD_BYTES;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

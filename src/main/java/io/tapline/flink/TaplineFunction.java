@@ -16,6 +16,7 @@ import java.util.Objects;
 import org.apache.flink.table.annotation.ArgumentHint;
 import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.flink.table.annotation.StateHint;
+import org.apache.flink.table.api.dataview.MapView;
 import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.ProcessTableFunction;
 import org.apache.flink.types.Row;
@@ -63,12 +64,14 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
    *
    * @param context describes the table
    * @param saved never expires, whatever {@code table.exec.state.ttl} says
+   * @param pages the rest of a long MSE window, which never expires either
    * @param samples the row
    * @param model YAML, as {@link Models#parse} takes it; null for the defaults
    */
   public void eval(
       Context context,
       @StateHint(ttl = "0") Saved saved,
+      @StateHint(ttl = "0") MapView<Integer, byte[]> pages,
       @ArgumentHint(SET_SEMANTIC_TABLE) Row samples,
       @ArgumentHint(isOptional = true) @Nullable String model) {
     if (columns == null) {
@@ -82,8 +85,8 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
     var channelModel = models.forChannel(sample.channel());
     Channel channel =
         saved.bytes == null
-            ? new Channel(channelModel)
-            : Channel.restore(saved.bytes, channelModel);
+            ? ChannelLayout.blank(channelModel, new ViewPages(pages))
+            : ChannelLayout.read(saved.bytes, channelModel, new ViewPages(pages));
     Output output = channel.process(sample);
     channel.takeAdvice().ifPresent(advice -> adviceLog.accept(sample.channel(), advice));
     // A new array each time: Flink writes state back only if it compares unequal.

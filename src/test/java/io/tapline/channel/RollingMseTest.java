@@ -11,11 +11,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RollingMseTest {
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 7, 100})
+  @ValueSource(ints = {1, 2, 7, 100, 127, 128, 129, 256, 257, 400})
   void isTheMeanOfTheWindowWhateverTheSizes(int window) {
     Random random = new Random(window);
     double[] squares = new double[1000];
-    RollingMse mse = new RollingMse(window);
+    RollingMse mse = new RollingMse(window, Pages.inMemory());
     assertThat(mse.mean()).isNaN();
     for (int i = 0; i < squares.length; i++) {
       double residual = random.nextGaussian() * Math.pow(10, random.nextInt(40) - 20);
@@ -29,7 +29,7 @@ class RollingMseTest {
 
   @Test
   void aSpikeLeavesNoTrace() {
-    RollingMse mse = new RollingMse(100);
+    RollingMse mse = new RollingMse(100, Pages.inMemory());
     for (int i = 0; i < 137; i++) {
       mse.add(i == 37 ? 1e9 : 0.1);
     }

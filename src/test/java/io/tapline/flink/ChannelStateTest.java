@@ -3,8 +3,10 @@ package io.tapline.flink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapline.channel.Channel;
+import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Control;
 import io.tapline.channel.Model;
+import io.tapline.channel.Pages;
 import io.tapline.channel.Sample;
 import io.tapline.filter.StateWriter;
 import java.io.IOException;
@@ -31,8 +33,8 @@ class ChannelStateTest {
       ChannelState read = serializer.deserialize(new DataInputDeserializer(out.getCopyOfBuffer()));
 
       assertThat(read.lastActive()).isEqualTo(n);
-      assertThat(read.bytes()).isEqualTo(channel.save());
-      assertThat(state.restore(Model.DEFAULT).save()).isEqualTo(channel.save());
+      assertThat(read.bytes()).isEqualTo(ChannelLayout.write(channel, writer).take());
+      assertThat(state.restore(Model.DEFAULT, Pages.inMemory()).save()).isEqualTo(channel.save());
     }
   }
 
@@ -42,7 +44,7 @@ class ChannelStateTest {
       channel.process(Sample.of("a", n, Math.sin(n)));
       state.overwrite(channel, 1, writer);
     }
-    byte[] snapshotted = channel.save();
+    byte[] snapshotted = state.bytes();
 
     ChannelState copy = serializer.copy(state);
     assertThat(copy.bytes()).isEqualTo(snapshotted);

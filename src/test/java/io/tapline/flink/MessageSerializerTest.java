@@ -71,6 +71,6 @@ class MessageSerializerTest {
             () ->
                 TypeSerializerSnapshot.readVersionedSnapshot(
                     new DataInputDeserializer(bytes), getClass().getClassLoader()))
-        .hasMessageContaining("format version 2");
+        .hasMessageContaining("format version 3");
   }
 }

@@ -1,12 +1,14 @@
 package io.tapline.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tapline.local.LocalFlink;
 import io.tapline.testing.JobFixture;
 import io.tapline.testing.Readings;
+import io.tapline.testing.Savepoints;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,38 +16,60 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SqlIT extends JobFixture {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final String MODEL = "{rule: auto, taps: 8}";
+  private static final String MODEL =
+      "{rule: auto, taps: 8, mse-window: " + Savepoints.LONG_WINDOW + "}";
+  private static final List<String> RECORDS = Readings.list(5, 3000);
+  private static final int SAVED = 1500;
+  private static final List<String> FIELDS =
+      List.of("ts", "prediction", "residual", "mse", "alarm");
+  private static final int MSE = FIELDS.indexOf("mse");
 
   @Test
   void givesReplaysNumbersAcrossARestore() throws Exception {
-    List<String> records = Readings.list(5, 3000);
-    kafka.send(input, records.subList(0, 1500));
-    JobClient first = insert(Map.of());
-    kafka.awaitResults(output, 1500);
-    String savepoint =
-        first
-            .stopWithSavepoint(false, folder.toUri().toString(), SavepointFormatType.CANONICAL)
-            .get();
+    String savepoint = runUntilSaved(input);
 
-    kafka.send(input, records.subList(1500, 3000));
-    JobClient second =
-        insert(Map.of("execution.state-recovery.path", savepoint, "state.backend.type", "rocksdb"));
-    kafka.awaitResults(output, 3000);
-    second.cancel().get();
+    resumeToEnd(input, savepoint, "rocksdb");
 
-    Path file = Files.write(folder.resolve("samples.jsonl"), records);
-    List<String> replayed =
-        tapline("replay", file.toString(), "model=" + MODEL).exits(0).out().lines().toList();
-    assertThat(numbers(kafka.read(output))).hasSize(3000).isEqualTo(numbers(replayed));
+    assertThat(numbers(kafka.read(output))).hasSize(RECORDS.size()).isEqualTo(numbers(replayed()));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"sql-v1, hashmap", "sql-v2, rocksdb"})
+  void resumesFrom(String fixture, String backend) throws Exception {
+    kafka.create(fixture, 1);
+    kafka.send(fixture, RECORDS.subList(0, SAVED));
+
+    resumeToEnd(fixture, Savepoints.named(fixture).toString(), backend);
+
+    Map<String, List<JsonNode>> expected = numbers(replayed().subList(SAVED, RECORDS.size()));
+    Map<String, List<JsonNode>> actual = numbers(kafka.read(output));
+    assertThat(actual.keySet()).isEqualTo(expected.keySet());
+    // Not bit for bit: the savepoint may come from another kind of processor.
+    actual.forEach(
+        (id, row) ->
+            assertThat(row.get(MSE).asDouble())
+                .as(id)
+                .isCloseTo(expected.get(id).get(MSE).asDouble(), within(1e-8)));
+  }
+
+  @Test
+  @EnabledIfSystemProperty(
+      named = Savepoints.NEW,
+      matches = "sql-.+",
+      disabledReason = "for a new format version only")
+  void writeFixture() throws Exception {
+    Savepoints.keepAsNew(runUntilSaved(System.getProperty(Savepoints.NEW)));
   }
 
   @Test
@@ -73,7 +97,33 @@ class SqlIT extends JobFixture {
     assertThat(rows.get(1).getField("reject")).asString().startsWith("bad-value");
   }
 
-  private JobClient insert(Map<String, String> options) {
+  private String runUntilSaved(String topic) throws Exception {
+    kafka.create(topic, 1);
+    kafka.send(topic, RECORDS.subList(0, SAVED));
+    JobClient job = insert(topic, Map.of());
+    kafka.awaitResults(output, SAVED);
+    return job.stopWithSavepoint(false, folder.toUri().toString(), SavepointFormatType.CANONICAL)
+        .get();
+  }
+
+  private void resumeToEnd(String topic, String savepoint, String backend) throws Exception {
+    kafka.create(output, 1);
+    int written = (int) kafka.size(output);
+    kafka.send(topic, RECORDS.subList(SAVED, RECORDS.size()));
+    JobClient job =
+        insert(
+            topic,
+            Map.of("execution.state-recovery.path", savepoint, "state.backend.type", backend));
+    kafka.awaitResults(output, written + RECORDS.size() - SAVED);
+    job.cancel().get();
+  }
+
+  private List<String> replayed() throws IOException {
+    Path file = Files.write(folder.resolve("samples.jsonl"), RECORDS);
+    return tapline("replay", file.toString(), "model=" + MODEL).exits(0).out().lines().toList();
+  }
+
+  private JobClient insert(String topic, Map<String, String> options) {
     TableEnvironment tables = tables(options);
     String connector =
         "WITH ('connector' = 'kafka', 'properties.bootstrap.servers' = '"
@@ -83,7 +133,7 @@ class SqlIT extends JobFixture {
         "CREATE TABLE readings (channel STRING, ts BIGINT, `value` DOUBLE) "
             + connector
             + "'scan.startup.mode' = 'earliest-offset', 'topic' = '"
-            + input
+            + topic
             + "')");
     tables.executeSql(
         "CREATE TABLE residuals (channel STRING, n BIGINT, ts BIGINT, `value` DOUBLE, prediction DOUBLE, residual DOUBLE, mse DOUBLE, alarm BOOLEAN) "
@@ -114,8 +164,7 @@ class SqlIT extends JobFixture {
     for (String result : results) {
       JsonNode json = JSON.readTree(result);
       numbers.put(
-          json.get("channel") + "#" + json.get("n"),
-          Stream.of("ts", "prediction", "residual", "mse", "alarm").map(json::get).toList());
+          json.get("channel") + "#" + json.get("n"), FIELDS.stream().map(json::get).toList());
     }
     return numbers;
   }

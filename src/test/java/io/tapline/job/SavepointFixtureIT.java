@@ -10,6 +10,7 @@ import io.tapline.local.LocalJob;
 import io.tapline.testing.Child;
 import io.tapline.testing.JobFixture;
 import io.tapline.testing.Readings;
+import io.tapline.testing.Savepoints;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,14 +22,13 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * A committed savepoint must open for ever, so neither it nor the samples below may change. It has
  * every rule with every kind of sample, and samples that wait for their turn.
  */
 class SavepointFixtureIT extends JobFixture {
-  private static final Path FIXTURE = Path.of("src/test/resources/savepoints/v1").toAbsolutePath();
   private static final String INPUT = "kafka.input=fixture";
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -53,20 +53,27 @@ class SavepointFixtureIT extends JobFixture {
   private static final List<String> RECORDS = records(400);
 
   @ParameterizedTest
-  @ValueSource(strings = {"hashmap", "rocksdb"})
-  void resumesFromVersionOne(String backend) throws IOException {
+  @CsvSource({
+    "v1, 100, hashmap",
+    "v1, 100, rocksdb",
+    "v1-long-window, 170, hashmap",
+    "v1-long-window, 170, rocksdb",
+    "v2, 170, hashmap",
+    "v2, 170, rocksdb"
+  })
+  void resumesFrom(String fixture, int window, String backend) throws IOException {
     sendUpTo(RECORDS.size());
 
     runToEnd(
         INPUT,
-        channels(),
+        channels(window),
         "flink.state.backend.type=" + backend,
-        "flink.execution.state-recovery.path=" + FIXTURE);
+        "flink.execution.state-recovery.path=" + Savepoints.named(fixture));
 
     Map<String, JsonNode> expected = new HashMap<>();
     Path file = Files.write(folder.resolve("samples.jsonl"), RECORDS);
     for (String line :
-        tapline("replay", file.toString(), channels())
+        tapline("replay", file.toString(), channels(window))
             .exits(0)
             .out()
             .lines()
@@ -90,23 +97,17 @@ class SavepointFixtureIT extends JobFixture {
 
   @Test
   @EnabledIfSystemProperty(
-      named = "new.fixture",
+      named = Savepoints.NEW,
       matches = ".+",
       disabledReason = "for a new format version only")
   void writeFixture() throws IOException {
+    String channels = channels(Savepoints.LONG_WINDOW);
     sendUpTo(LEARNED);
-    runToEnd(INPUT, channels());
+    runToEnd(INPUT, channels);
     sendUpTo(SAVED);
-    try (LocalJob job = start(INPUT, channels(), "input.reorder=1h", "job.parallelism=2")) {
+    try (LocalJob job = start(INPUT, channels, "input.reorder=1h", "job.parallelism=2")) {
       Child.until("held samples", () -> job.metrics().held() == SAVED - LEARNED);
-      assertThat(
-              new Child(
-                      folder,
-                      Map.of(),
-                      List.of("cp", "-R", job.stop().toString(), System.getProperty("new.fixture")))
-                  .exits(0)
-                  .err())
-          .isEmpty();
+      Savepoints.keepAsNew(job.stop().toString());
     }
   }
 
@@ -119,9 +120,12 @@ class SavepointFixtureIT extends JobFixture {
     return result.get("channel") + "#" + result.get("n");
   }
 
-  private static String channels() {
+  private static String channels(int window) {
     return MODELS.stream()
-        .map(model -> "{match: 'm%d-*', model: {%s}}".formatted(MODELS.indexOf(model), model))
+        .map(
+            model ->
+                "{match: 'm%d-*', model: {%s, mse-window: %d}}"
+                    .formatted(MODELS.indexOf(model), model, window))
         .collect(joining(", ", "channels=[", "]"));
   }
 

@@ -25,13 +25,16 @@ class StateIT extends JobFixture {
 
   @Test
   void movesBetweenBackendsAndParallelismsWithMoreChannelsThanTheCacheHolds() throws IOException {
-    String model = "model={rule: nlms, taps: 2, mse-window: 100000}";
-    List<String> records = Readings.list(400, 12_000);
+    // Each channel is over 32 KB, and each of 64 slots has a cache of 4 MB.
+    String model = "model={rule: nlms, taps: 4096, mse-window: 130}";
+    int perStage = 400 * 60;
+    List<String> records = Readings.list(400, 3 * perStage);
     List<String> stages = List.of("hashmap", "rocksdb", "hashmap");
     for (int stage = 0; stage < stages.size(); stage++) {
-      kafka.send(input, records.subList(4000 * stage, 4000 * (stage + 1)));
+      kafka.send(input, records.subList(perStage * stage, perStage * (stage + 1)));
       runToEnd(
           model,
+          "flink.taskmanager.numberOfTaskSlots=64",
           "flink.state.backend.type=" + stages.get(stage),
           "job.parallelism=" + (2 - stage % 2));
     }

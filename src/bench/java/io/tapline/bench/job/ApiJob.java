@@ -17,7 +17,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The Java API between Flink's own Kafka source and sink. */
 final class ApiJob {
-  static final String MODEL = "{rule: gd, taps: 32, eta: 0.001}";
+  static final String MODEL =
+      "{rule: gd, taps: 32, eta: 0.001, mse-window: " + System.getProperty("window", "100") + "}";
 
   // One subtask, so one thread uses each.
   private static final RecordDecoder DECODER = new RecordDecoder(Settings.of().input());

@@ -51,6 +51,7 @@ public final class JobRatios {
   private static final Contender TEXTBOOK_ROCKSDB =
       other("textbook job on RocksDB", TextbookJob.class, "-Dbackend=rocksdb");
   private static final Contender PLAIN = tapline("`gd`, 32 taps", Load.PLAIN, GD);
+  private static final Contender SQL = other("SQL function", SqlJob.class);
 
   /** The target is the least speed-up. A row with none, which is 0, is run only once. */
   private record Row(Contender ours, Contender against, double target) {
@@ -83,7 +84,9 @@ public final class JobRatios {
           new Row(tapline("`mse-window: 5000`", Load.PLAIN, GD, "model.mse-window=5000"), PLAIN, 0),
           new Row(tapline("1 channel", Load.ONE_CHANNEL, GD), PLAIN, 0),
           new Row(other("Java API", ApiJob.class), PLAIN, 0),
-          new Row(other("SQL function", SqlJob.class), PLAIN, 0));
+          new Row(SQL, PLAIN, 0),
+          new Row(
+              other("SQL function, `mse-window: 5000`", SqlJob.class, "-Dwindow=5000"), SQL, 0));
 
   private static final List<Row> CROWD_ROWS =
       List.of(

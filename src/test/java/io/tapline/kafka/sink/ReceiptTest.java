@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class ReceiptTest {
   /** Checkpoints hold these bytes, so they must stay readable. */
   @Test
-  void keepsTheBytesOfVersionOne() throws IOException {
+  void keepsItsBytesInBothVersions() throws IOException {
     byte[] bytes =
         HexFormat.of()
             .parseHex(
@@ -35,6 +35,8 @@ class ReceiptTest {
             3,
             List.of(new Receipt.Stretch(new TopicPartition("t", 4), 5, 6)));
 
+    assertThat(Receipt.fromBytes(bytes)).isEqualTo(receipt);
+    bytes[0] = 2;
     assertThat(Receipt.fromBytes(bytes)).isEqualTo(receipt);
     assertThat(receipt.toBytes()).isEqualTo(bytes);
   }
