@@ -15,7 +15,7 @@
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <output.directory>${project.basedir}/target</output.directory>
-    <tags>!cluster &amp; !long</tags>
+    <test.tags>!cluster &amp; !long</test.tags>
     <release.formats>dir,tar.gz</release.formats>
     <flink.version>2.2.1</flink.version>
     <kafka.version>4.2.0</kafka.version>
@@ -441,7 +441,7 @@
           <systemPropertyVariables>
             <tapline.release>${project.build.directory}/tapline/tapline</tapline.release>
           </systemPropertyVariables>
-          <groups>${tags}</groups>
+          <groups>${test.tags}</groups>
         </configuration>
         <executions>
           <execution>
@@ -461,6 +461,7 @@
             <sourceFileInclude>io/tapline/config/Models.java</sourceFileInclude>
             <sourceFileInclude>io/tapline/flink/*.java</sourceFileInclude>
           </sourceFileIncludes>
+          <additionalOptions>--add-modules=jdk.incubator.vector</additionalOptions>
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
         </configuration>
