@@ -456,11 +456,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <version>3.11.2</version>
         <configuration>
-          <sourceFileIncludes>
-            <sourceFileInclude>io/tapline/channel/*.java</sourceFileInclude>
-            <sourceFileInclude>io/tapline/config/Models.java</sourceFileInclude>
-            <sourceFileInclude>io/tapline/flink/*.java</sourceFileInclude>
-          </sourceFileIncludes>
+          <subpackages>io.tapline.channel:io.tapline.config:io.tapline.filter:io.tapline.flink</subpackages>
           <additionalOptions>--add-modules=jdk.incubator.vector</additionalOptions>
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
