@@ -31,13 +31,14 @@ public final class Bench {
                     "--property=log.segment.delete.delay.ms=0")
                 .prints("ready");
         Kafka kafka = new Kafka("127.0.0.1:" + port)) {
+      JobRatios jobs = new JobRatios(kafka, folder);
       for (String argument : args.length == 0 ? ALL : List.of(args)) {
         String[] parts = argument.split("=", 2);
         String selection = parts.length == 2 ? parts[1] : "";
         System.out.println();
         switch (parts[0]) {
-          case "jobs" -> new JobRatios(kafka, folder).print(selection);
-          case "channels" -> new JobRatios(kafka, folder).printCrowds(selection);
+          case "jobs" -> jobs.print(selection);
+          case "channels" -> jobs.printCrowds(selection);
           case "latency" -> new Latency(kafka, folder).print();
           case "startup" -> new StartUp(kafka, folder).print();
           case "large" -> new StartUp(kafka, folder).printLarge();
