@@ -19,6 +19,10 @@ import java.util.regex.Pattern;
  * has Flink alone, so all else must come from the job jar.
  */
 final class ProcessCluster implements AutoCloseable {
+  /** Flink can end a TaskManager as it frees the buffers of a connection to one that was killed. */
+  private static final Pattern FATAL_CLEAN_UP =
+      Pattern.compile("FATAL - exception in exception handler.*(\\R.*){3}BufferManager\\.recycle");
+
   private final Path folder;
   private final String classPath;
   private final int restPort = Child.freePort();
@@ -91,12 +95,12 @@ final class ProcessCluster implements AutoCloseable {
         });
   }
 
-  void killTaskManager(int index) {
+  synchronized void killTaskManager(int index) {
     taskManagers.get(index).kill();
   }
 
-  void restartTaskManager(int index) {
-    taskManagers.set(index, startTaskManager());
+  synchronized void restartTaskManager(int index) {
+    taskManagers.set(index, startTaskManager()).close();
   }
 
   void killAndRestartJobManager() {
@@ -105,7 +109,7 @@ final class ProcessCluster implements AutoCloseable {
   }
 
   /** What the living TaskManagers have logged. */
-  String taskManagerLogs() {
+  synchronized String taskManagerLogs() {
     return taskManagers.stream().map(Child::err).collect(joining());
   }
 
@@ -117,7 +121,19 @@ final class ProcessCluster implements AutoCloseable {
   }
 
   private Child startTaskManager() {
-    return java("org.apache.flink.runtime.taskexecutor.TaskManagerRunner", "--configDir", ".");
+    Child started =
+        java("org.apache.flink.runtime.taskexecutor.TaskManagerRunner", "--configDir", ".");
+    var unused = started.handle().onExit().thenRunAsync(() -> supervise(started));
+    return started;
+  }
+
+  /**
+   * A real cluster restarts any TaskManager. Here, one that the job brings down must fail a test.
+   */
+  private synchronized void supervise(Child ended) {
+    if (taskManagers.contains(ended) && FATAL_CLEAN_UP.matcher(ended.err()).find()) {
+      restartTaskManager(taskManagers.indexOf(ended));
+    }
   }
 
   private Child flink(String... arguments) {
@@ -179,8 +195,9 @@ final class ProcessCluster implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     taskManagers.forEach(Child::close);
+    taskManagers.clear();
     jobManager.close();
     zooKeeper.close();
   }
