@@ -1,7 +1,6 @@
 package io.tapline.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -33,7 +32,6 @@ class SqlIT extends JobFixture {
   private static final int SAVED = 1500;
   private static final List<String> FIELDS =
       List.of("ts", "prediction", "residual", "mse", "alarm");
-  private static final int MSE = FIELDS.indexOf("mse");
 
   @Test
   void givesReplaysNumbersAcrossARestore() throws Exception {
@@ -52,15 +50,7 @@ class SqlIT extends JobFixture {
 
     resumeToEnd(fixture, Savepoints.named(fixture).toString(), backend);
 
-    Map<String, List<JsonNode>> expected = numbers(replayed().subList(SAVED, RECORDS.size()));
-    Map<String, List<JsonNode>> actual = numbers(kafka.read(output));
-    assertThat(actual.keySet()).isEqualTo(expected.keySet());
-    // Not bit for bit: the savepoint may come from another kind of processor.
-    actual.forEach(
-        (id, row) ->
-            assertThat(row.get(MSE).asDouble())
-                .as(id)
-                .isCloseTo(expected.get(id).get(MSE).asDouble(), within(1e-8)));
+    Savepoints.assertRecordedResults(fixture, kafka.read(output));
   }
 
   @Test

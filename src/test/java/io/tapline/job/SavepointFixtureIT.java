@@ -1,23 +1,15 @@
 package io.tapline.job;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tapline.local.LocalJob;
 import io.tapline.testing.Child;
 import io.tapline.testing.JobFixture;
 import io.tapline.testing.Readings;
 import io.tapline.testing.Savepoints;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -30,7 +22,6 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class SavepointFixtureIT extends JobFixture {
   private static final String INPUT = "kafka.input=fixture";
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private static final List<String> MODELS =
       List.of(
@@ -70,35 +61,13 @@ class SavepointFixtureIT extends JobFixture {
         "flink.state.backend.type=" + backend,
         "flink.execution.state-recovery.path=" + Savepoints.named(fixture));
 
-    Map<String, JsonNode> expected = new HashMap<>();
-    Path file = Files.write(folder.resolve("samples.jsonl"), RECORDS);
-    for (String line :
-        tapline("replay", file.toString(), channels(window))
-            .exits(0)
-            .out()
-            .lines()
-            .skip(LEARNED)
-            .toList()) {
-      expected.put(id(JSON.readTree(line)), JSON.readTree(line));
-    }
-    assertThat(kafka.read(output)).hasSize(expected.size());
-    for (String line : kafka.read(output)) {
-      JsonNode result = JSON.readTree(line);
-      JsonNode wanted = expected.remove(id(result));
-      assertThat(result.has("event")).as(line).isFalse();
-      // Not bit for bit: the savepoint may come from another kind of processor.
-      for (String field : List.of("prediction", "mse", "score")) {
-        assertThat(result.get(field).asDouble())
-            .as("%s of %s", field, line)
-            .isCloseTo(wanted.get(field).asDouble(), within(field.equals("score") ? 2e-3 : 1e-8));
-      }
-    }
+    Savepoints.assertRecordedResults(fixture, kafka.read(output));
   }
 
   @Test
   @EnabledIfSystemProperty(
       named = Savepoints.NEW,
-      matches = ".+",
+      matches = "v.+",
       disabledReason = "for a new format version only")
   void writeFixture() throws IOException {
     String channels = channels(Savepoints.LONG_WINDOW);
@@ -114,10 +83,6 @@ class SavepointFixtureIT extends JobFixture {
   private static void sendUpTo(int end) {
     kafka.create("fixture", 1);
     kafka.send("fixture", RECORDS.subList((int) kafka.size("fixture"), end));
-  }
-
-  private static String id(JsonNode result) {
-    return result.get("channel") + "#" + result.get("n");
   }
 
   private static String channels(int window) {

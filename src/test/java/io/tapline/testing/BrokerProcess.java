@@ -30,6 +30,8 @@ public final class BrokerProcess implements AutoCloseable {
                     "--port=" + port,
                     "--data=broker",
                     "--property=advertised.listeners=CLIENT://" + gate.address(),
+                    // A fixture's records are older than any retention.
+                    "--property=log.retention.ms=-1",
                     // Only how soon it notices a timeout, which is 10 s on a stock broker.
                     "--property=transaction.abort.timed.out.transaction.cleanup.interval.ms=500"))
             .prints("ready");
@@ -37,6 +39,11 @@ public final class BrokerProcess implements AutoCloseable {
 
   public void kill() {
     process.kill();
+  }
+
+  /** Shuts it down cleanly. */
+  public void stop() {
+    process.terminate().exits(0);
   }
 
   public Kafka kafka() {

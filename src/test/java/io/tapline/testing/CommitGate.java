@@ -18,6 +18,7 @@ public final class CommitGate implements AutoCloseable {
   private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final int brokerPort;
   private final AtomicInteger swallowed = new AtomicInteger();
+  private final AtomicInteger allowed = new AtomicInteger();
   private volatile boolean shut;
 
   public CommitGate(int brokerPort) throws IOException {
@@ -36,6 +37,12 @@ public final class CommitGate implements AutoCloseable {
   }
 
   public void shut() {
+    shutAfter(0);
+  }
+
+  /** Lets so many more transactions end. */
+  public void shutAfter(int commits) {
+    allowed.set(commits);
     swallowed.set(0);
     shut = true;
   }
@@ -74,7 +81,8 @@ public final class CommitGate implements AutoCloseable {
       byte[] request = in.readNBytes(in.readInt());
       if (shut
           && request.length >= Short.BYTES
-          && ByteBuffer.wrap(request).getShort() == ApiKeys.END_TXN.id) {
+          && ByteBuffer.wrap(request).getShort() == ApiKeys.END_TXN.id
+          && allowed.getAndDecrement() <= 0) {
         swallowed.incrementAndGet();
         // Hanging up makes the client try again, for as long as it has patience.
         return;
