@@ -13,6 +13,7 @@ x-flink: &flink
       jobmanager.memory.process.size: 1g
       taskmanager.memory.process.size: 2g
       taskmanager.numberOfTaskSlots: 2
+      env.java.opts.taskmanager: --add-modules=jdk.incubator.vector
       parallelism.default: 2
       heartbeat.interval: 2s
       heartbeat.timeout: 20s

@@ -126,15 +126,17 @@
 
     <!-- The Kafka job. -->
     <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-connector-kafka</artifactId>
-      <version>5.0.0-2.2</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
       <version>${kafka.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- Kafka's client needs it for OAuth, but does not bring it. -->
+    <dependency>
+      <groupId>org.bitbucket.b_c</groupId>
+      <artifactId>jose4j</artifactId>
+      <version>0.9.6</version>
+      <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -250,6 +252,12 @@
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-table-runtime</artifactId>
       <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-kafka</artifactId>
+      <version>5.0.0-2.2</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -377,7 +385,7 @@
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <includes>
-                  <include>org.apache.flink:flink-connector-kafka</include>
+                  <include>org.bitbucket.b_c:jose4j</include>
                   <include>org.apache.kafka:kafka-clients</include>
                   <include>com.github.luben:zstd-jni</include>
                   <include>*:lz4-java</include>
@@ -393,7 +401,6 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/services/org.apache.flink.table.*</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -21,5 +21,4 @@ USER root
 RUN install -d -o flink -g flink /state
 COPY --from=build /source/target/tapline-job.jar /opt/flink/usrlib/tapline-job.jar
 COPY --chmod=755 deploy/resume-job.sh /opt/tapline/resume-job.sh
-ENV FLINK_ENV_JAVA_OPTS_TM=--add-modules=jdk.incubator.vector
 USER 9999:9999

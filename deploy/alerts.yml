@@ -19,6 +19,16 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Input of {{ $labels.job_name }} was deleted before it was read; the rejects topic has the offsets."
+      - alert: TaplineTooManyChannels
+        expr: max by (job_name) (flink_taskmanager_job_task_operator_tapline_channel_limit_used) >= 1
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.job_name }} has no room for new channels and rejects them; the rejects topic has their names."
+      - alert: TaplineNearChannelLimit
+        expr: 0.8 < max by (job_name) (flink_taskmanager_job_task_operator_tapline_channel_limit_used) < 1
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.job_name }} has used over 80% of its room for channels."
       - alert: TaplineRestarting
         expr: increase(flink_jobmanager_job_numRestarts{job_name=~"tapline.*"}[15m]) > 3
         labels: {severity: warning}

@@ -1,5 +1,5 @@
-# For the Flink Kubernetes operator, whose Helm chart creates the service account.
-# Set the image, kafka.servers and a storage class that offers ReadWriteMany.
+# For the Flink Kubernetes operator 1.13 or newer, whose Helm chart creates the service account.
+# Set the image (twice), kafka.servers and a storage class that offers ReadWriteMany.
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -59,6 +59,22 @@ spec:
         runAsNonRoot: true
         runAsUser: 9999
         fsGroup: 9999
+      # Many ReadWriteMany volumes ignore fsGroup, and start out as root's. If yours belongs to
+      # uid 9999 already, or your cluster allows no root, delete this container.
+      initContainers:
+        - name: own-state
+          image: tapline:0.1.0
+          command: [sh, -c, '[ "$(stat -c %u /state)" = 9999 ] || chown 9999:9999 /state']
+          securityContext:
+            runAsNonRoot: false
+            runAsUser: 0
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop: [ALL]
+              add: [CHOWN]
+          volumeMounts:
+            - name: state
+              mountPath: /state
       containers:
         - name: flink-main-container
           # Secrets for ${NAME} in the settings.

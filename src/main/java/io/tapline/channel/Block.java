@@ -4,8 +4,7 @@ import io.tapline.filter.Shape;
 import java.util.Arrays;
 
 /**
- * Consecutive readings of one channel. Decoders see to it that every number {@link
- * Sample#isUsable}.
+ * Consecutive readings of one channel.
  *
  * @param channel the channel's name
  * @param time the first sample's, in epoch milliseconds, or {@link Timed#NO_TIME}
@@ -38,14 +37,19 @@ public record Block(
     FLOAT64
   }
 
+  /** The time of the sample at an index. With no rate, all have the block's. */
+  public long timeOf(int index) {
+    return time != NO_TIME && rate > 0
+        ? time + (long) Math.min(index * 1000.0 / rate, MAX_ELAPSED_MILLIS)
+        : time;
+  }
+
   /** The samples from one index up to, but not including, another. */
   public Block part(int from, int to) {
     int width = shape.width();
-    long elapsed =
-        time != NO_TIME && rate > 0 ? (long) Math.min(from * 1000.0 / rate, MAX_ELAPSED_MILLIS) : 0;
     return new Block(
         channel,
-        time + elapsed,
+        timeOf(from),
         rate,
         Arrays.copyOfRange(values, from, to),
         shape,

@@ -88,7 +88,10 @@ public final class Channel {
 
   /** Gives a block's {@link BlockResult}, or a {@link Reject} that leaves the model as it was. */
   public Output process(Block block) {
-    Reject reject = admit(block, block.shape());
+    Reject reject = Rejects.ofNumbers(block);
+    if (reject == null) {
+      reject = admit(block, block.shape());
+    }
     if (reject != null) {
       return reject;
     }
@@ -104,6 +107,9 @@ public final class Channel {
         alarms = Arrays.copyOf(alarms, alarms.length + 1);
         alarms[alarms.length - 1] = i;
       }
+    }
+    if (block.time() != Timed.NO_TIME) {
+      lastTime = block.timeOf(values.length - 1);
     }
     return new BlockResult(block, first, residuals, current.mse.mean(), alarms, event);
   }

@@ -35,11 +35,12 @@ import java.util.stream.Collectors;
  *   ...  the detector, the rolling MSE, the filter: each as its own save method writes it
  * </pre>
  *
- * <p>Version 1 lacks the byte about the MSE window, which is always whole.
+ * <p>Version 2 has the same bytes. Version 1 lacks the byte about the MSE window, which is always
+ * whole.
  */
 public final class ChannelLayout {
   /** Any change to these bytes, a part's included, needs a new version and a reader for the old. */
-  public static final int VERSION = 2;
+  public static final int VERSION = 3;
 
   private static final Map<String, Rule> RULES =
       Arrays.stream(Rule.values()).collect(Collectors.toMap(Rule::label, rule -> rule));

@@ -7,7 +7,11 @@ final class Held {
   final Lane lane;
   final long arrival;
   final long readAt;
+  final long sentAt;
   final int bytes;
+
+  /** Orders inputs whose places in the lane are equal, before their arrival does. */
+  long tieBreak;
 
   /** Whether a whole window has arrived since. */
   boolean ripe;
@@ -20,6 +24,7 @@ final class Held {
     this.arrival = arrival;
     input = unordered.input();
     readAt = unordered.readAt();
+    sentAt = unordered.sentAt();
     bytes = Reorder.footprint(input);
   }
 

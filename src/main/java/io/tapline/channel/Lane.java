@@ -1,6 +1,9 @@
 package io.tapline.channel;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One channel's held inputs, by time and then by arrival. It is a binary heap with the times in an
@@ -14,9 +17,28 @@ final class Lane {
   private long latestTime = Long.MIN_VALUE;
   private long latestReadAt;
 
+  /** The last place given to each partition's inputs, for those that keep its order. */
+  private @Nullable Map<Integer, Place> lastByPartition;
+
+  private record Place(long time, long tieBreak) {
+    Place orLater(Place other) {
+      return other.time > time || (other.time == time && other.tieBreak > tieBreak) ? other : this;
+    }
+  }
+
   /** An input with no time goes after all that came before it. */
-  void add(Held held, long givenTime) {
-    long time = givenTime == Timed.NO_TIME ? latestTime : givenTime;
+  void add(Held held, Timed input) {
+    long time = input.time() == Timed.NO_TIME ? latestTime : input.time();
+    if (held.sentAt != Timed.NO_TIME) {
+      if (lastByPartition == null) {
+        lastByPartition = new HashMap<>(2);
+      }
+      Place place =
+          lastByPartition.merge(
+              input.origin().partition(), new Place(held.sentAt, input.time()), Place::orLater);
+      time = place.time;
+      held.tieBreak = place.tieBreak;
+    }
     latestTime = Math.max(latestTime, time);
     latestReadAt = held.readAt;
     if (size == times.length) {
@@ -29,8 +51,9 @@ final class Lane {
     return size == 0;
   }
 
-  long latestReadAt() {
-    return latestReadAt;
+  /** An input that needs no ordering, made to wait with those that are held. */
+  Unordered join(Timed input) {
+    return new Unordered(input, latestReadAt, lastByPartition == null ? Timed.NO_TIME : latestTime);
   }
 
   /** The lane must not be empty. */
@@ -68,7 +91,13 @@ final class Lane {
   }
 
   private boolean precedes(long time, Held held, int index) {
-    return time != times[index] ? time < times[index] : held.arrival < inputs[index].arrival;
+    if (time != times[index]) {
+      return time < times[index];
+    }
+    Held other = inputs[index];
+    return held.tieBreak != other.tieBreak
+        ? held.tieBreak < other.tieBreak
+        : held.arrival < other.arrival;
   }
 
   private void place(int index, long time, Held held) {

@@ -27,7 +27,8 @@ public record Reject(Reason reason, String message, Origin origin, String payloa
     BAD_CONTROL,
     TOO_LARGE,
     SHAPE_CHANGED,
-    INPUT_LOST;
+    INPUT_LOST,
+    TOO_MANY_CHANNELS;
 
     private final String code = name().toLowerCase(Locale.ROOT).replace('_', '-');
 

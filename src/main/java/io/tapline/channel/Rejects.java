@@ -27,21 +27,35 @@ final class Rejects {
   }
 
   static @Nullable Reject ofNumbers(Sample sample) {
-    if (!Sample.isUsable(sample.value())) {
-      return of(sample, Reason.BAD_VALUE, unusable("the value", sample.value()));
+    return Sample.isUsable(sample.value())
+        ? ofX(sample, sample.x(), sample.shape(), 1)
+        : of(sample, Reason.BAD_VALUE, unusable("the value", sample.value()));
+  }
+
+  static @Nullable Reject ofNumbers(Block block) {
+    double[] values = block.values();
+    if (values.length == 0) {
+      return of(block, Reason.NO_VALUE, "the block has no values");
     }
-    if (sample.x().length != sample.shape().width() || sample.x().length > Shape.MAX_REGRESSORS) {
+    for (int i = 0; i < values.length; i++) {
+      if (!Sample.isUsable(values[i])) {
+        return of(block, Reason.BAD_VALUE, unusable("value[" + i + "]", values[i]));
+      }
+    }
+    return ofX(block, block.x(), block.shape(), values.length);
+  }
+
+  private static @Nullable Reject ofX(Timed input, double[] x, Shape shape, int samples) {
+    if (x.length != (long) samples * shape.width() || shape.width() > Shape.MAX_REGRESSORS) {
       return of(
-          sample,
+          input,
           Reason.BAD_X,
-          "x has "
-              + sample.x().length
-              + " entries; it must match the sample's shape and have at most "
-              + Shape.MAX_REGRESSORS);
+          "x has %d entries; it must match the shape, with at most %d for each sample"
+              .formatted(x.length, Shape.MAX_REGRESSORS));
     }
-    for (double number : sample.x()) {
+    for (double number : x) {
       if (!Sample.isUsable(number)) {
-        return of(sample, Reason.BAD_X, unusable("an entry of x", number));
+        return of(input, Reason.BAD_X, unusable("an entry of x", number));
       }
     }
     return null;

@@ -28,8 +28,12 @@ public final class Reorder {
 
   private static final int OBJECT_BYTES = 128;
 
+  /** What a channel with held inputs takes beyond them, counting its copy at a checkpoint. */
+  private static final int LANE_BYTES = 600;
+
   private final Consumer<Timed> released;
   private final long windowBytes;
+  private final long maxLanes;
   private final Map<String, Lane> lanes = new HashMap<>();
   private final Queue<Held> window = new ArrayDeque<>();
 
@@ -41,12 +45,17 @@ public final class Reorder {
   private long arrivals;
   private int size;
 
-  /** Hands each input to {@code released} when its turn comes. */
-  public Reorder(Consumer<Timed> released) {
-    this(released, WINDOW_BYTES);
+  /**
+   * Hands each input to {@code released} when its turn comes.
+   *
+   * @param laneBytes the memory for the channels that have held inputs, apart from those inputs
+   */
+  public Reorder(Consumer<Timed> released, long laneBytes) {
+    this(released, WINDOW_BYTES, laneBytes);
   }
 
-  Reorder(Consumer<Timed> released, long windowBytes) {
+  Reorder(Consumer<Timed> released, long windowBytes, long laneBytes) {
+    maxLanes = laneBytes / LANE_BYTES;
     this.released = released;
     this.windowBytes = windowBytes;
   }
@@ -73,7 +82,7 @@ public final class Reorder {
     if (lane == null) {
       released.accept((Timed) input);
     } else {
-      accept(new Unordered((Timed) input, lane.latestReadAt()));
+      accept(lane.join((Timed) input));
     }
   }
 
@@ -106,7 +115,7 @@ public final class Reorder {
       if (held.input != null) {
         byChannel
             .computeIfAbsent(held.input.channel(), name -> new ArrayList<>())
-            .add(new Unordered(held.input, held.readAt));
+            .add(new Unordered(held.input, held.readAt, held.sentAt));
       }
     }
     return byChannel;
@@ -120,7 +129,7 @@ public final class Reorder {
       long readAt = Long.MIN_VALUE;
       for (Unordered input : channel) {
         readAt = Math.max(readAt, input.readAt());
-        all.add(new Unordered(input.input(), readAt));
+        all.add(new Unordered(input.input(), readAt, input.sentAt()));
       }
     }
     all.sort(Comparator.comparingLong(Unordered::readAt));
@@ -130,7 +139,7 @@ public final class Reorder {
   private void hold(Unordered unordered) {
     Lane lane = lanes.computeIfAbsent(unordered.channel(), name -> new Lane());
     Held held = new Held(lane, unordered, arrivals++);
-    lane.add(held, unordered.input().time());
+    lane.add(held, unordered.input());
     window.add(held);
     bytesInWindow += held.bytes;
     bytesHeld += held.bytes;
@@ -149,6 +158,10 @@ public final class Reorder {
     }
     while (!overdue.isEmpty() && (overdue.element().isReleased() || bytesHeld > 2 * windowBytes)) {
       releaseThrough(overdue.remove());
+    }
+    // A flood of names would otherwise take several times the window.
+    while (lanes.size() > maxLanes) {
+      releaseThrough(overdue.isEmpty() ? leaveWindow() : overdue.remove());
     }
     // One that waits for long keeps the released ones behind it in the queue.
     if (overdue.size() > 2 * size) {

@@ -1,5 +1,6 @@
 package io.tapline.cli;
 
+import io.tapline.config.TaplineException;
 import io.tapline.local.JobMetrics;
 import io.tapline.local.LocalJob;
 import java.nio.file.Path;
@@ -18,6 +19,8 @@ final class JobWatch {
   /** How long a stop waits for a job that is starting, before it does without a savepoint. */
   private static final long START_PATIENCE_MILLIS = 10_000;
 
+  private static final int STOP_ATTEMPTS = 3;
+
   private final LocalJob job;
   private final JobMetrics metrics;
   private long lineTime = System.currentTimeMillis();
@@ -31,12 +34,32 @@ final class JobWatch {
 
   /** Stops the job at the signal or, if asked, at the input's end, and returns its savepoint. */
   Path run(StopSignal signal, boolean untilEnd) throws InterruptedException {
+    for (int attempt = 1; ; attempt++) {
+      watch(signal, untilEnd);
+      try {
+        return stop();
+      } catch (TaplineException e) {
+        // The last checkpoint may be the one that finds new partitions, and restarts the job.
+        if (attempt == STOP_ATTEMPTS || signal.await(0)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void watch(StopSignal signal, boolean untilEnd) throws InterruptedException {
     while (!signal.await(LOOK_MILLIS)) {
       job.check();
       if (untilEnd && job.hasReachedEnd() && job.isRunning()) {
-        break;
+        return;
       }
       showProgress();
+    }
+  }
+
+  private Path stop() throws InterruptedException {
+    if (!job.isRunning()) {
+      job.requireBroker();
     }
     for (long waited = 0;
         !job.isRunning() && waited < START_PATIENCE_MILLIS;

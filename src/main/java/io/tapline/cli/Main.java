@@ -2,6 +2,7 @@ package io.tapline.cli;
 
 import io.tapline.config.SettingsException;
 import io.tapline.config.TaplineException;
+import io.tapline.local.Causes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -34,7 +35,24 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    Thread.setDefaultUncaughtExceptionHandler(Main::reportUncaught);
     System.exit(execute(args));
+  }
+
+  /**
+   * State is safe in the last checkpoint, and a JVM that is out of memory would only limp. The
+   * JVM's own option for this would also end a job that has merely failed to unpack one huge
+   * record.
+   */
+  private static void reportUncaught(Thread thread, Throwable error) {
+    if (error instanceof OutOfMemoryError) {
+      try {
+        System.err.println("tapline: " + Causes.OUT_OF_MEMORY);
+      } finally {
+        Runtime.getRuntime().halt(ExitCode.SOFTWARE);
+      }
+    }
+    error.printStackTrace();
   }
 
   static int execute(String... args) {

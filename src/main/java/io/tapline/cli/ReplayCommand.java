@@ -58,7 +58,9 @@ final class ReplayCommand implements Callable<Integer> {
   }
 
   private Channels replay(Settings settings, ReplayOutput output, Consumer<Output> outputs) {
-    Channels channels = new Channels(settings.models()::forChannel, outputs, output::advise);
+    Channels channels =
+        new Channels(
+            settings.models()::forChannel, settings.job().maxChannels(), outputs, output::advise);
     Consumer<Input> inputs =
         settings.input().reorder().isZero()
             ? channels

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param checkpointInterval also the longest wait for an exactly-once result
  * @param delivery whether results wait for a checkpoint
  * @param retireAfter how much running time a channel may be silent for; zero for ever
- * @param acceptLoss whether to go on when results of an earlier run cannot be accounted for
+ * @param maxChannels new channels beyond this many are rejected; zero for what memory holds
+ * @param acceptLoss whether to go on when input or results of an earlier run are gone
+ * @param acceptRepeats whether to start from state that later results have passed
  */
 public record JobSettings(
     String name,
@@ -22,7 +24,9 @@ public record JobSettings(
     @Nullable Duration checkpointInterval,
     Delivery delivery,
     Duration retireAfter,
-    boolean acceptLoss)
+    int maxChannels,
+    boolean acceptLoss,
+    boolean acceptRepeats)
     implements Serializable {
 
   /**
@@ -52,7 +56,9 @@ public record JobSettings(
         job.duration("checkpoint-interval").map(given -> checked(job, given)).orElse(null),
         job.choice("delivery", Delivery.class).orElse(Delivery.EXACTLY_ONCE),
         job.duration("retire-after").orElse(Duration.ZERO),
-        job.flag("accept-loss"));
+        job.integer("max-channels", 0, 1, Integer.MAX_VALUE),
+        job.flag("accept-loss"),
+        job.flag("accept-repeats"));
   }
 
   private static Duration checked(Section job, Duration interval) {

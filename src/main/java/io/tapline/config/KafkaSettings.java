@@ -2,8 +2,10 @@ package io.tapline.config;
 
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,10 @@ public record KafkaSettings(
     implements Serializable {
 
   private static final String TRANSACTION_TIMEOUT = "transaction.timeout.ms";
+
+  /** YAML takes an unquoted {x} for a mapping, and so would make a key of it, which gets logged. */
+  private static final Pattern SECRET_AS_MAPPING =
+      Pattern.compile("(.*?\\.(?:password|secret|jaas\\.config))\\..*", Pattern.DOTALL);
 
   /** Other values for these would lose, double or reorder results. */
   private static final Map<String, String> RESERVED =
@@ -59,6 +65,12 @@ public record KafkaSettings(
     if (!settings.servers.matches("\\s*[^\\s,]+:\\d{1,5}\\s*(,\\s*[^\\s,]+:\\d{1,5}\\s*)*")) {
       throw kafka.refuse("servers", "must be host:port, or several, not " + settings.servers);
     }
+    for (String key : settings.properties.keySet()) {
+      Matcher secret = SECRET_AS_MAPPING.matcher(key);
+      if (secret.matches()) {
+        throw kafka.refuse("properties." + secret.group(1), "must be put in 'single quotes'");
+      }
+    }
     RESERVED.forEach(
         (key, why) -> {
           if (settings.properties.containsKey(key)) {
@@ -72,6 +84,13 @@ public record KafkaSettings(
   public Duration transactionTimeout() {
     return Duration.ofMillis(
         Long.parseLong(properties.getOrDefault(TRANSACTION_TIMEOUT, "900000")));
+  }
+
+  /** These settings less some properties, for a client that needs values of its own. */
+  public KafkaSettings without(String... keys) {
+    Map<String, String> rest = new HashMap<>(properties);
+    List.of(keys).forEach(rest::remove);
+    return new KafkaSettings(servers, inputs, inputPattern, output, rejects, rest);
   }
 
   private void checkTopics(Section kafka) {

@@ -2,6 +2,7 @@ package io.tapline.config;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.ConstructNode;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.exceptions.DuplicateKeyException;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.Tag;
@@ -25,6 +27,9 @@ import org.snakeyaml.engine.v2.schema.FailsafeSchema;
  */
 final class Yaml {
   private static final Set<String> UNSET = Set.of("", "null", "~");
+
+  private static final String ADVICE =
+      "check its indentation and brackets, and put a value that has punctuation in 'single quotes'";
 
   private static final int MAX_KEY_LENGTH = 300;
 
@@ -93,11 +98,23 @@ final class Yaml {
                   .setTagConstructors(empty)
                   .build()));
     } catch (MarkedYamlEngineException e) {
-      // Not the exception's own message: that quotes the line, which may hold a secret.
-      String line = e.getProblemMark().map(mark -> ", line " + (mark.getLine() + 1)).orElse("");
-      throw new SettingsException(source + line + " is not valid YAML: " + e.getProblem());
-    } catch (YamlEngineException e) {
-      throw new SettingsException(source + " is not valid YAML: " + e.getMessage());
+      // None of the parser's own words: they quote the text, which may be a secret.
+      String place =
+          e.getProblemMark()
+              .map(
+                  mark ->
+                      ", line %d, column %d,".formatted(mark.getLine() + 1, mark.getColumn() + 1))
+              .orElse("");
+      String advice = e instanceof DuplicateKeyException ? "it has a duplicate key" : ADVICE;
+      throw new SettingsException(source + place + " is not valid YAML: " + advice);
+    } catch (YamlEngineException | IllegalArgumentException e) {
+      throw new SettingsException(
+          source
+              + (e.getCause() instanceof CharacterCodingException
+                  ? " is not UTF-8"
+                  : e.getCause() instanceof IOException unreadable
+                      ? " cannot be read: " + unreadable
+                      : " is not valid YAML: " + ADVICE));
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.tapline.flink;
 
 import io.tapline.channel.BlockResult;
+import io.tapline.channel.ChannelLimit;
 import io.tapline.channel.Event;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
@@ -20,13 +21,14 @@ final class ChannelMetrics {
   private final Counter late;
   private final Map<Reject.Reason, Counter> rejects = new EnumMap<>(Reject.Reason.class);
 
-  ChannelMetrics(MetricGroup operator, Gauge<Long> channels, Gauge<Integer> held) {
+  ChannelMetrics(MetricGroup operator, ChannelLimit limit, Gauge<Integer> held) {
     MetricGroup group = operator.addGroup("tapline");
     samples = group.counter("samples");
     alarms = group.counter("alarms");
     divergences = group.counter("divergences");
     late = group.counter("late");
-    group.gauge("channels", channels);
+    group.gauge("channels", limit::channels);
+    group.gauge("channel_limit_used", limit::usage);
     group.gauge("held", held);
     for (Reject.Reason reason : Reject.Reason.values()) {
       rejects.put(reason, group.addGroup("reason", reason.code()).counter("rejects"));

@@ -1,7 +1,10 @@
 package io.tapline.flink;
 
 import io.tapline.channel.Channel;
+import io.tapline.channel.ChannelLimit;
+import io.tapline.channel.ChannelTable;
 import io.tapline.channel.Input;
+import io.tapline.channel.LiveChannels;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Reorder;
@@ -9,15 +12,22 @@ import io.tapline.channel.Timed;
 import io.tapline.config.Models;
 import io.tapline.kernel.VectorSupport;
 import java.time.Duration;
-import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.OperatorAttributes;
+import org.apache.flink.streaming.api.operators.OperatorAttributesBuilder;
 import org.apache.flink.streaming.api.operators.TimestampedCollector;
+import org.apache.flink.streaming.api.operators.sorted.state.BatchExecutionKeyedStateBackend;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.tasks.StreamTask;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -31,46 +41,86 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
     implements OneInputStreamOperator<Input, Output>, BoundedOneInput {
   private static final long serialVersionUID = 1;
 
-  /** All slots' caches take this part of the heap: 40,000 default channels in 2 GB. */
-  private static final int HEAP_PER_CACHE = 8;
+  private static final Logger LOGGER = LoggerFactory.getLogger(ChannelOperator.class);
 
   private final Models models;
   private final Duration retireAfter;
+  private final int maxChannels;
 
-  private transient ChannelStore channels;
+  private transient ChannelLimit limit;
+  private transient ChannelTable channels;
   private transient Reorder reorder;
   private transient HeldInputs heldInputs;
   private transient Retirement retirement;
   private transient ChannelMetrics counts;
   private transient TimestampedCollector<Output> collector;
   private transient AdviceLog adviceLog;
+  private transient boolean hasRefused;
 
-  ChannelOperator(Models models, Duration retireAfter) {
+  ChannelOperator(Models models, Duration retireAfter, int maxChannels) {
     this.models = models;
     this.retireAfter = retireAfter;
+    this.maxChannels = maxChannels;
+  }
+
+  /** In BATCH mode Flink would otherwise sort the inputs by key, and its sort is not stable. */
+  @Override
+  public OperatorAttributes getOperatorAttributes() {
+    return new OperatorAttributesBuilder().setInternalSorterSupported(true).build();
+  }
+
+  @Override
+  protected void setup(
+      StreamTask<?, ?> task,
+      StreamConfig config,
+      org.apache.flink.streaming.api.operators.Output<StreamRecord<Output>> output) {
+    super.setup(task, config, output);
+    BackendCheck.requireReadable(task.getEnvironment(), config);
   }
 
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
+    KeyedStateBackend<String> backend = getKeyedStateBackend();
+    HeapShare heap =
+        HeapShare.of(
+            getContainingTask().getEnvironment().getTaskManagerInfo().getConfiguration(),
+            getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks());
+    // BATCH mode's backend keeps one key at a time, and there are no checkpoints to keep more for.
+    boolean batch = backend instanceof BatchExecutionKeyedStateBackend;
+    limit = limit(heap, batch || !backend.isSafeToReuseKVState());
     retirement = new Retirement(context.getOperatorStateStore(), retireAfter);
     channels =
-        new ChannelStore(getKeyedStateBackend(), context, models, retirement::now, cacheLimit());
-    reorder = new Reorder(this::process);
-    heldInputs = new HeldInputs(getKeyedStateBackend(), context.getKeyedStateStore());
+        batch
+            ? new LiveChannels(models::forChannel, limit)
+            : new ChannelStore(backend, context, models, retirement::now, heap.forCache(), limit);
+    reorder = new Reorder(this::process, heap.forLanes());
+    heldInputs = new HeldInputs(backend, context.getKeyedStateStore());
     reorder.restore(heldInputs.read());
+  }
+
+  private ChannelLimit limit(HeapShare heap, boolean onHeap) {
+    if (maxChannels == 0) {
+      return ChannelLimit.ofBytes(onHeap ? heap.forChannels() : Long.MAX_VALUE);
+    }
+    TaskInfo task = getRuntimeContext().getTaskInfo();
+    int subtasks = task.getNumberOfParallelSubtasks();
+    boolean oneMore = task.getIndexOfThisSubtask() < maxChannels % subtasks;
+    return ChannelLimit.ofCount(maxChannels / subtasks + (oneMore ? 1L : 0));
   }
 
   @Override
   public void open() throws Exception {
     super.open();
     if (getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
-      LoggerFactory.getLogger(ChannelOperator.class).info(VectorSupport.describe());
+      LOGGER.info(VectorSupport.describe());
     }
     collector = new TimestampedCollector<>(output);
-    counts = new ChannelMetrics(getMetricGroup(), channels::count, reorder::size);
+    counts = new ChannelMetrics(getMetricGroup(), limit, reorder::size);
     adviceLog = new AdviceLog();
-    retirement.start(getProcessingTimeService(), counts::samples, channels::retireSilentSince);
+    if (channels instanceof ChannelStore store) {
+      retirement.start(getProcessingTimeService(), counts::samples, store::retireSilentSince);
+    }
   }
 
   /** The store sets the key when it reads or writes state, which most samples do not need. */
@@ -102,25 +152,36 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     super.snapshotState(context);
-    channels.snapshot();
+    if (channels instanceof ChannelStore store) {
+      store.snapshot();
+    }
     heldInputs.write(reorder.snapshot());
     retirement.snapshot();
   }
 
-  private long cacheLimit() {
-    var taskManager = getContainingTask().getEnvironment().getTaskManagerInfo().getConfiguration();
-    return Runtime.getRuntime().maxMemory()
-        / HEAP_PER_CACHE
-        / taskManager.get(TaskManagerOptions.NUM_TASK_SLOTS);
-  }
-
   private void process(Timed input) {
     Channel channel = channels.forUpdate(input.channel());
+    if (channel == null) {
+      refuse(input);
+      return;
+    }
     Output result = channel.accept(input);
     if (result != null) {
       emit(result);
     }
     channel.takeAdvice().ifPresent(advice -> adviceLog.accept(input.channel(), advice));
+  }
+
+  private void refuse(Timed input) {
+    Reject reject = limit.refuse(input);
+    if (!hasRefused) {
+      hasRefused = true;
+      LOGGER.warn(
+          "rejecting new channels beyond this subtask's {}: {}",
+          limit.channels(),
+          reject.message());
+    }
+    emit(reject);
   }
 
   private void emit(Output result) {

@@ -2,7 +2,10 @@ package io.tapline.flink;
 
 import io.tapline.channel.Channel;
 import io.tapline.channel.ChannelLayout;
+import io.tapline.channel.ChannelLimit;
+import io.tapline.channel.ChannelTable;
 import io.tapline.channel.Control;
+import io.tapline.channel.LiveChannels;
 import io.tapline.channel.Model;
 import io.tapline.channel.Pages;
 import io.tapline.config.Models;
@@ -13,6 +16,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -29,9 +34,9 @@ import org.jspecify.annotations.Nullable;
  * The channels in keyed state, behind a write-back cache of bounded size. A cached channel costs no
  * state access until the next snapshot, which is what makes RocksDB as fast as the heap.
  */
-final class ChannelStore {
-  /** A live channel's objects and scratch arrays, beyond the bytes that it saves. */
-  private static final int LIVE_OVERHEAD_BYTES = 2000;
+final class ChannelStore implements ChannelTable {
+  /** What the heap backend spends on a key, beyond its name and its value's bytes. */
+  private static final int KEY_OVERHEAD_BYTES = 200;
 
   /**
    * A full cache takes in one newcomer in so many. Channels mostly report in turn, and taking in
@@ -42,13 +47,18 @@ final class ChannelStore {
   private static final class Entry {
     final String name;
     final Channel channel;
+    final Model model;
     long lastActive;
     boolean dirty;
 
     /** As of the last time it was read or written; 0 for a new channel. */
     int bytes;
 
-    Entry(String name, Channel channel) {
+    /** What the limit has counted for it. */
+    long footprint;
+
+    Entry(String name, Channel channel, Model model) {
+      this.model = model;
       this.name = name;
       this.channel = channel;
     }
@@ -61,11 +71,11 @@ final class ChannelStore {
   private final Models models;
   private final LongSupplier runningTime;
   private final long cacheLimit;
+  private final ChannelLimit limit;
   private final Map<String, Entry> cache = new LinkedHashMap<>();
   private final StateWriter writer = new StateWriter();
   private long cachedBytes;
   private long misses;
-  private long count;
 
   /** The channel last read from state. The next miss caches it or writes it back. */
   private @Nullable Entry visitor;
@@ -75,11 +85,13 @@ final class ChannelStore {
       StateInitializationContext context,
       Models models,
       LongSupplier runningTime,
-      long cacheLimit)
+      long cacheLimit,
+      ChannelLimit limit)
       throws Exception {
     this.backend = backend;
     this.models = models;
     this.cacheLimit = cacheLimit;
+    this.limit = limit;
     this.runningTime = runningTime;
     state = context.getKeyedStateStore().getState(ChannelState.descriptor());
     pageState = context.getKeyedStateStore().getMapState(KeyedPages.descriptor());
@@ -87,25 +99,30 @@ final class ChannelStore {
         context
             .getOperatorStateStore()
             .getListState(new ListStateDescriptor<>("channel-count", Types.LONG));
-    for (long share : countState.get()) {
-      count += share;
+    if (limit.isBoundless()) {
+      // Spares a scan of the disk. After a rescale only the sum of all shares is right.
+      countState.get().forEach(limit::addChannels);
+    } else {
+      forEachSaved(
+          (name, saved) -> {
+            limit.addChannels(saved.isRetired() ? 0 : 1);
+            limit.addBytes(footprint(name, saved, models.forChannel(name)));
+          });
     }
   }
 
-  /** The channel of that name, which may be changed until the next call on this store. */
-  Channel forUpdate(String name) {
+  @Override
+  public @Nullable Channel forUpdate(String name) {
     Entry entry = cache.get(name);
     if (entry == null) {
       entry = visit(name);
+      if (entry == null) {
+        return null;
+      }
     }
     entry.dirty = true;
     entry.lastActive = runningTime.getAsLong();
     return entry.channel;
-  }
-
-  /** This subtask's share of the channels. After a rescale only the sum of all shares is right. */
-  long count() {
-    return count;
   }
 
   /** Brings the keyed state up to date. */
@@ -116,35 +133,47 @@ final class ChannelStore {
       write(entry);
       cachedBytes += entry.bytes;
     }
-    countState.update(List.of(count));
+    countState.update(List.of(limit.channels()));
   }
 
   /** Drops the model of each channel not active since that running time, and keeps its count. */
   void retireSilentSince(long time) throws Exception {
     snapshot();
     List<String> silent = new ArrayList<>();
-    backend.applyToAllKeys(
-        VoidNamespace.INSTANCE,
-        VoidNamespaceSerializer.INSTANCE,
-        ChannelState.descriptor(),
-        (name, keyed) -> {
-          ChannelState saved = keyed.value();
+    forEachSaved(
+        (name, saved) -> {
           if (!saved.isRetired() && saved.lastActive() < time) {
             silent.add(name);
           }
         });
     for (String name : silent) {
       uncache(name);
-      Entry entry = read(name);
+      Entry entry = Objects.requireNonNull(read(name));
       entry.channel.control(Control.Action.RESET);
       entry.lastActive = ChannelState.RETIRED;
       entry.dirty = true;
       write(entry);
-      count--;
+      limit.addChannels(-1);
     }
   }
 
-  private Entry visit(String name) {
+  private void forEachSaved(BiConsumer<String, ChannelState> channels) throws Exception {
+    backend.applyToAllKeys(
+        VoidNamespace.INSTANCE,
+        VoidNamespaceSerializer.INSTANCE,
+        ChannelState.descriptor(),
+        (name, keyed) -> channels.accept(name, keyed.value()));
+  }
+
+  /** The heap that a channel's state will take once its MSE window is full. */
+  private static long footprint(String name, ChannelState saved, Model model) {
+    return KEY_OVERHEAD_BYTES
+        + 2L * name.length()
+        + saved.length()
+        + (saved.isRetired() ? 0 : model.windowBytes());
+  }
+
+  private @Nullable Entry visit(String name) {
     if (visitor == null || !visitor.name.equals(name)) {
       settleVisitor();
       visitor = read(name);
@@ -177,17 +206,24 @@ final class ChannelStore {
     }
   }
 
-  private Entry read(String name) {
+  /** Null for a new channel that has no room. */
+  private @Nullable Entry read(String name) {
     try {
       backend.setCurrentKey(name);
       ChannelState saved = state.value();
       if (saved == null || saved.isRetired()) {
-        count++;
+        if (limit.isFull()) {
+          return null;
+        }
+        limit.addChannels(1);
       }
       Model model = models.forChannel(name);
       Pages pages = new KeyedPages(backend, pageState, name);
-      return new Entry(
-          name, saved == null ? ChannelLayout.blank(model, pages) : saved.restore(model, pages));
+      Channel channel =
+          saved == null ? ChannelLayout.blank(model, pages) : saved.restore(model, pages);
+      Entry entry = new Entry(name, channel, model);
+      entry.footprint = saved == null ? 0 : footprint(name, saved, model);
+      return entry;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -204,7 +240,10 @@ final class ChannelStore {
       ChannelState saved = kept == null ? new ChannelState() : kept;
       saved.overwrite(entry.channel, entry.lastActive, writer);
       state.update(saved);
-      entry.bytes = saved.length() + LIVE_OVERHEAD_BYTES;
+      entry.bytes = saved.length() + LiveChannels.OVERHEAD_BYTES;
+      long footprint = footprint(entry.name, saved, entry.model);
+      limit.addBytes(footprint - entry.footprint);
+      entry.footprint = footprint;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

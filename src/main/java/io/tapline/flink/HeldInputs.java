@@ -47,7 +47,7 @@ final class HeldInputs {
         descriptor,
         (channel, held) -> {
           DataInputDeserializer in = new DataInputDeserializer(held.value());
-          ChannelLayout.requireKnown(in.readByte());
+          Incurable.requireKnownFormat(in.readByte());
           lists.add(serializer.deserialize(in));
           channelsInState.add(channel);
         });

@@ -38,6 +38,7 @@ final class MessageSerializer<T> extends OneFormatSerializer<T> {
   private static final int UNORDERED = 5;
   private static final int RESULT = 6;
   private static final int BLOCK_RESULT = 7;
+  private static final int UNORDERED_BY_SENDING = 8;
 
   private transient @Nullable Names names;
 
@@ -66,9 +67,13 @@ final class MessageSerializer<T> extends OneFormatSerializer<T> {
       out.writeInt(sample.shape().code());
       writeDoubles(sample.x(), out);
     } else if (message instanceof Unordered unordered) {
-      out.writeByte(UNORDERED);
+      boolean bySending = unordered.sentAt() != Timed.NO_TIME;
+      out.writeByte(bySending ? UNORDERED_BY_SENDING : UNORDERED);
       write(unordered.input(), out);
       out.writeLong(unordered.readAt());
+      if (bySending) {
+        out.writeLong(unordered.sentAt());
+      }
     } else if (message instanceof Block block) {
       writeHead(BLOCK, block, out);
       out.writeDouble(block.rate());
@@ -89,6 +94,7 @@ final class MessageSerializer<T> extends OneFormatSerializer<T> {
     return switch (tag) {
       case SAMPLE, BLOCK, CONTROL -> readTimed(tag, in);
       case UNORDERED -> new Unordered((Timed) read(in), in.readLong());
+      case UNORDERED_BY_SENDING -> new Unordered((Timed) read(in), in.readLong(), in.readLong());
       default -> readOutput(tag, in);
     };
   }

@@ -34,21 +34,23 @@ public final class Tapline {
   private final Models models;
   private final String uid;
   private final Duration retireAfter;
+  private final int maxChannels;
 
-  private Tapline(Models models, String uid, Duration retireAfter) {
+  private Tapline(Models models, String uid, Duration retireAfter, int maxChannels) {
     this.models = models;
     this.uid = uid;
     this.retireAfter = retireAfter;
+    this.maxChannels = maxChannels;
   }
 
   /** A step whose channels have these models. */
   public static Tapline with(Models models) {
-    return new Tapline(models, DEFAULT_UID, Duration.ZERO);
+    return new Tapline(models, DEFAULT_UID, Duration.ZERO, 0);
   }
 
   /** This step under another uid, which a job with several such steps needs. */
   public Tapline uid(String newUid) {
-    return new Tapline(models, newUid, retireAfter);
+    return new Tapline(models, newUid, retireAfter, maxChannels);
   }
 
   /**
@@ -56,7 +58,18 @@ public final class Tapline {
    * other samples arrive counts. Zero, the default, keeps every model.
    */
   public Tapline retireAfter(Duration silence) {
-    return new Tapline(models, uid, silence);
+    return new Tapline(models, uid, silence, maxChannels);
+  }
+
+  /**
+   * This step, rejecting the inputs of new channels once it has so many. Each subtask takes an
+   * equal share. Zero, the default, stands for what the heap holds, and on RocksDB for no limit.
+   */
+  public Tapline maxChannels(int count) {
+    if (count < 0) {
+      throw new IllegalArgumentException("maxChannels cannot be negative");
+    }
+    return new Tapline(models, uid, retireAfter, count);
   }
 
   /** Adds the step to a stream of samples, or of any mix of samples, blocks and controls. */
@@ -67,7 +80,7 @@ public final class Tapline {
             .transform(
                 "channels",
                 new MessageTypeInfo<>(Output.class),
-                new ChannelOperator(models, retireAfter))
+                new ChannelOperator(models, retireAfter, maxChannels))
             .uid(uid));
   }
 

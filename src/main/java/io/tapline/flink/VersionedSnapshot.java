@@ -21,7 +21,7 @@ abstract class VersionedSnapshot<T> implements TypeSerializerSnapshot<T> {
 
   @Override
   public final void readSnapshot(int version, DataInputView in, ClassLoader loader) {
-    ChannelLayout.requireKnown(version);
+    Incurable.requireKnownFormat(version);
   }
 
   @Override

@@ -62,16 +62,17 @@ public final class TaplineJob {
     env.configure(JobOptions.of(settings, env.getConfiguration()));
     var inputs =
         env.fromSource(
-                new InputSource(settings, fresh),
+                new InputSource(settings),
                 WatermarkStrategy.noWatermarks(),
                 "input",
                 Tapline.INPUT_TYPE)
             .uid("tapline-input");
     Tapline.with(settings.models())
         .retireAfter(settings.job().retireAfter())
+        .maxChannels(settings.job().maxChannels())
         .process(inputs)
         .all()
-        .process(new OutputSink(settings), Types.VOID)
+        .process(new OutputSink(settings, fresh), Types.VOID)
         .name("output")
         .uid("tapline-output");
   }

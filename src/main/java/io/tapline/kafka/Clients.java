@@ -14,6 +14,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
 
 /** Makes every Kafka client, so that {@code kafka.properties} reaches them all. */
 public final class Clients {
@@ -53,6 +54,15 @@ public final class Clients {
   /** A consumer for assigned partitions that throws rather than skip offsets that are gone. */
   public static Consumer<byte[], byte[]> consumer(
       KafkaSettings kafka, IsolationLevel isolation, Map<String, ?> defaults) {
+    return consumer(kafka, isolation, defaults, new ByteArrayDeserializer());
+  }
+
+  /** Such a consumer, with its own way to copy keys and values. */
+  public static Consumer<byte[], byte[]> consumer(
+      KafkaSettings kafka,
+      IsolationLevel isolation,
+      Map<String, ?> defaults,
+      Deserializer<byte[]> bytes) {
     Properties properties = properties(kafka, defaults);
     properties.putIfAbsent(ConsumerConfig.RECEIVE_BUFFER_CONFIG, SOCKET_BUFFER_BYTES);
     properties.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2000);
@@ -60,8 +70,7 @@ public final class Clients {
     properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
     properties.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
     properties.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
-    return new KafkaConsumer<>(
-        properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    return new KafkaConsumer<>(properties, bytes, bytes);
   }
 
   /** A producer whose retries neither double nor reorder records. */

@@ -7,6 +7,7 @@ import io.tapline.config.KafkaSettings;
 import io.tapline.config.Settings;
 import io.tapline.config.TaplineException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -15,8 +16,10 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -53,20 +56,50 @@ public final class Topics {
   }
 
   /**
-   * The partitions of the input topics.
+   * The input topics.
    *
-   * @throws TaplineException if a topic that the settings name does not exist
+   * @throws TaplineException if one that the settings name does not exist
    */
-  public static Set<TopicPartition> inputPartitions(Admin admin, Settings settings) {
-    Set<String> existing = await(admin.listTopics().names());
+  public static Collection<TopicDescription> inputs(Admin admin, Settings settings) {
+    Collection<TopicDescription> existing = existingInputs(admin, settings);
+    Set<String> names = existing.stream().map(TopicDescription::name).collect(toSet());
     for (String topic : settings.kafka().inputs()) {
-      if (!existing.contains(topic)) {
+      if (!names.contains(topic)) {
         throw new TaplineException(
             "the input topic %s does not exist on %s, or this user may not see it; create it, or set kafka.input"
                 .formatted(topic, settings.kafka().servers()));
       }
     }
-    return partitions(admin, existing.stream().filter(topic -> isInput(settings, topic)).toList());
+    return existing;
+  }
+
+  /** Those of the input topics that exist. */
+  public static Collection<TopicDescription> existingInputs(Admin admin, Settings settings) {
+    return describe(
+        admin,
+        await(admin.listTopics().names()).stream()
+            .filter(topic -> isInput(settings, topic))
+            .toList());
+  }
+
+  /** Those of some topics that exist. */
+  public static Collection<TopicDescription> describe(Admin admin, Collection<String> topics) {
+    return describe(admin, topics, new DescribeTopicsOptions());
+  }
+
+  /** Those of some topics that exist, asked in a particular way. */
+  public static Collection<TopicDescription> describe(
+      Admin admin, Collection<String> topics, DescribeTopicsOptions options) {
+    List<TopicDescription> found = new ArrayList<>();
+    for (Future<TopicDescription> answer :
+        admin.describeTopics(topics, options).topicNameValues().values()) {
+      try {
+        found.add(await(answer));
+      } catch (UnknownTopicOrPartitionException e) {
+        // Deleted a moment ago, or never made.
+      }
+    }
+    return found;
   }
 
   /** The partitions of existing topics. */
@@ -86,18 +119,25 @@ public final class Topics {
    * to create.
    */
   public static TopicDescription ensure(Admin admin, NewTopic topic) {
+    if (describe(admin, List.of(topic.name())).isEmpty()) {
+      try {
+        await(admin.createTopics(List.of(topic)).all());
+      } catch (TopicExistsException e) {
+        // Another subtask was quicker.
+      }
+    }
+    return whenKnown(() -> describeWhenLed(admin, topic.name()));
+  }
+
+  /** Asks about a topic that was created a moment ago, of which not every broker may know yet. */
+  public static <T> T whenKnown(Supplier<T> question) {
     for (int attempt = 1; ; attempt++) {
       try {
-        return describeWhenLed(admin, topic.name());
+        return question.get();
       } catch (UnknownTopicOrPartitionException e) {
         if (attempt == DESCRIBE_ATTEMPTS) {
           throw e;
         }
-      }
-      try {
-        await(admin.createTopics(List.of(topic)).all());
-      } catch (TopicExistsException e) {
-        // Created a moment ago, and not every broker knows yet.
         LockSupport.parkNanos(DESCRIBE_PAUSE.toNanos());
       }
     }
@@ -119,7 +159,8 @@ public final class Topics {
     return topic;
   }
 
-  private static Stream<TopicPartition> partitionsOf(TopicDescription topic) {
+  /** A topic's partitions, in order. */
+  public static Stream<TopicPartition> partitionsOf(TopicDescription topic) {
     return topic.partitions().stream()
         .map(info -> new TopicPartition(topic.name(), info.partition()));
   }

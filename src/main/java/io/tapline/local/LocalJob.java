@@ -1,5 +1,6 @@
 package io.tapline.local;
 
+import io.tapline.config.KafkaSettings;
 import io.tapline.config.Settings;
 import io.tapline.config.SettingsException;
 import io.tapline.config.TaplineException;
@@ -9,12 +10,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
@@ -34,6 +36,9 @@ import org.slf4j.LoggerFactory;
 public final class LocalJob implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LocalJob.class);
 
+  private static final int BROKER_CHECK_SECONDS = 2;
+
+  private final KafkaSettings kafka;
   private final StateDirectory state;
   private final MiniCluster cluster;
   private final JobID id;
@@ -43,7 +48,13 @@ public final class LocalJob implements AutoCloseable {
   private long lastFailureTime;
 
   private LocalJob(
-      StateDirectory state, MiniCluster cluster, JobID id, JobMetrics metrics, InputEnd inputEnd) {
+      KafkaSettings kafka,
+      StateDirectory state,
+      MiniCluster cluster,
+      JobID id,
+      JobMetrics metrics,
+      InputEnd inputEnd) {
+    this.kafka = kafka;
     this.state = state;
     this.cluster = cluster;
     this.id = id;
@@ -63,16 +74,15 @@ public final class LocalJob implements AutoCloseable {
     StateDirectory state = StateDirectory.open(settings.job());
     try {
       Optional<Snapshot> resumePoint = fresh ? Optional.empty() : state.resumePoint();
-      boolean startsEmpty =
-          resumePoint.isEmpty() && !options.contains(StateRecoveryOptions.SAVEPOINT_PATH);
-      Preflight.check(settings, startsEmpty && !fresh);
+      Preflight.check(settings);
       if (fresh) {
-        Preflight.forgetProgress(settings);
         state.clear();
+      } else if (resumePoint.isPresent()) {
+        state.noteCheckpoint();
       }
       LocalFlink.keepState(options, state, resumePoint);
       resumePoint.ifPresent(snapshot -> LOG.info("resuming from {}", snapshot.path()));
-      return submit(settings, fresh, options, state);
+      return submit(settings, state.wasCleared(), options, state);
     } catch (IOException | RuntimeException e) {
       state.close();
       throw e;
@@ -97,12 +107,12 @@ public final class LocalJob implements AutoCloseable {
           new InputEnd(metrics, InputSource.patience(settings), graph.getMaximumParallelism());
       cluster.start();
       cluster.submitJob(graph).get();
-      return new LocalJob(state, cluster, graph.getJobID(), metrics, inputEnd);
+      return new LocalJob(settings.kafka(), state, cluster, graph.getJobID(), metrics, inputEnd);
     } catch (Exception e) {
       IOUtils.closeAllQuietly(cluster, metrics);
       throw e instanceof IllegalArgumentException
           ? new SettingsException(String.valueOf(e.getMessage()))
-          : new TaplineException("Flink did not start: " + Causes.root(e), e);
+          : new TaplineException("Flink did not start: " + state.explain(e), e);
     }
   }
 
@@ -121,12 +131,15 @@ public final class LocalJob implements AutoCloseable {
    * @throws TaplineException if it has failed for good
    */
   public void check() {
+    if (state.wasCleared() && metrics.ofJob("numberOfCompletedCheckpoints") > 0) {
+      state.noteCheckpoint();
+    }
     if (result.isDone()) {
       throw new TaplineException(
           result
               .join()
               .getSerializedThrowable()
-              .map(Causes::root)
+              .map(state::explain)
               .orElse("the job was stopped from outside"));
     }
     graph()
@@ -137,11 +150,15 @@ public final class LocalJob implements AutoCloseable {
 
   private void logRestart(ErrorInfo failure) {
     lastFailureTime = failure.getTimestamp();
+    String cause = state.explain(failure.getException());
+    if (cause.equals(Causes.OUT_OF_MEMORY)) {
+      throw new TaplineException(cause);
+    }
     if (!ThrowableClassifier.findThrowableOfThrowableType(
             failure.getException().deserializeError(getClass().getClassLoader()),
             ThrowableType.NonRecoverableError)
         .isPresent()) {
-      LOG.warn("restarting from the last checkpoint: {}", Causes.root(failure.getException()));
+      LOG.warn("restarting from the last checkpoint: {}", cause);
     }
   }
 
@@ -156,24 +173,49 @@ public final class LocalJob implements AutoCloseable {
         .orElse(false);
   }
 
-  /** Commits every result and stops with a savepoint, whose folder it returns. */
+  /**
+   * Commits every result and stops with a savepoint, whose folder it returns.
+   *
+   * @throws TaplineException if there is none. The job is then still running, or restarting
+   */
   public Path stop() {
-    try {
-      // Committing first leaves a savepoint that does not depend on this Kafka cluster's commit
-      // topic.
-      cluster.triggerCheckpoint(id).join();
-      String savepoint =
-          cluster
-              .stopWithSavepoint(
-                  id, LocalFlink.location(state.savepoints()), false, SavepointFormatType.CANONICAL)
-              .join();
-      return Path.of(new org.apache.flink.core.fs.Path(savepoint).getPath());
-    } catch (CompletionException e) {
-      throw new TaplineException(
-          "no savepoint was written, so the next run resumes from the last checkpoint: "
-              + Causes.root(e),
-          e);
+    // Committing first leaves a savepoint with no receipts, which needs nothing of the output
+    // topic.
+    awaitWithBroker(cluster.triggerCheckpoint(id));
+    state.noteCheckpoint();
+    String savepoint =
+        awaitWithBroker(
+            cluster.stopWithSavepoint(
+                id, LocalFlink.location(state.savepoints()), false, SavepointFormatType.CANONICAL));
+    return Path.of(new org.apache.flink.core.fs.Path(savepoint).getPath());
+  }
+
+  /** Gives up on a stop for which the job would have to wait until the broker is back. */
+  public void requireBroker() {
+    if (!Preflight.brokerAnswers(kafka)) {
+      throw noSavepoint("Kafka at " + kafka.servers() + " does not answer");
     }
+  }
+
+  private String awaitWithBroker(CompletableFuture<String> snapshot) {
+    while (true) {
+      try {
+        return snapshot.get(BROKER_CHECK_SECONDS, TimeUnit.SECONDS);
+      } catch (TimeoutException e) {
+        requireBroker();
+      } catch (ExecutionException e) {
+        throw noSavepoint(state.explain(e));
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw noSavepoint("the stop was interrupted");
+      }
+    }
+  }
+
+  private static TaplineException noSavepoint(String cause) {
+    return new TaplineException(
+        "no savepoint was written: %s. Nothing is lost, and the next run resumes from the last checkpoint"
+            .formatted(cause));
   }
 
   private Optional<AccessExecutionGraph> graph() {

@@ -5,16 +5,15 @@ import io.tapline.config.Settings;
 import io.tapline.config.SettingsException;
 import io.tapline.config.TaplineException;
 import io.tapline.kafka.Clients;
-import io.tapline.kafka.ConsumerGroup;
+import io.tapline.kafka.KafkaFaults;
 import io.tapline.kafka.Topics;
+import io.tapline.kafka.sink.Destination;
 import java.time.Duration;
-import java.util.List;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,38 +27,28 @@ public final class Preflight {
 
   /**
    * Checks the clients' properties, the broker and the topics, and creates missing output topics.
-   *
-   * @param mustBeFirstRun whether to refuse a consumer group that has progress
    */
-  static void check(Settings settings, boolean mustBeFirstRun) {
-    KafkaSettings kafka = settings.kafka();
-    withBroker(
-        kafka,
-        admin -> {
-          if (Topics.inputPartitions(admin, settings).isEmpty()) {
-            LOG.warn("no topic matches kafka.input-pattern yet");
-          }
-          if (mustBeFirstRun) {
-            ConsumerGroup.requireNoProgress(admin, settings.job().name());
-          }
-          Topics.ensure(admin, Topics.withDefaults(kafka.output()));
-          Topics.ensure(admin, Topics.withDefaults(kafka.rejects()));
-        });
-  }
-
-  /**
-   * Deletes the consumer group, so that a fresh run killed before its first checkpoint restarts.
-   */
-  static void forgetProgress(Settings settings) {
+  static void check(Settings settings) {
     withBroker(
         settings.kafka(),
         admin -> {
-          try {
-            Topics.await(admin.deleteConsumerGroups(List.of(settings.job().name())).all());
-          } catch (GroupIdNotFoundException e) {
-            // Nothing to forget.
+          // The newest request that the job makes, so that an old broker is refused first.
+          Topics.await(admin.listTransactions().all());
+          if (Topics.inputs(admin, settings).isEmpty()) {
+            LOG.warn("no topic matches kafka.input-pattern yet");
           }
+          Destination.prepare(admin, settings);
         });
+  }
+
+  /** Whether a broker answers within seconds. */
+  static boolean brokerAnswers(KafkaSettings kafka) {
+    try {
+      withBroker(kafka, admin -> {});
+      return true;
+    } catch (TaplineException e) {
+      return false;
+    }
   }
 
   /** Runs some work with a broker that answers, and puts any failure in a user's words. */
@@ -84,7 +73,10 @@ public final class Preflight {
               + e.getMessage(),
           e);
     } catch (KafkaException e) {
-      throw new TaplineException("Kafka at " + kafka.servers() + " refused: " + Causes.root(e), e);
+      throw new TaplineException(
+          KafkaFaults.explain(e, kafka)
+              .orElse("Kafka at " + kafka.servers() + " refused: " + Causes.root(e)),
+          e);
     } finally {
       admin.close(Duration.ZERO);
     }

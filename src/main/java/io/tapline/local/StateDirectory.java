@@ -11,10 +11,19 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.flink.runtime.checkpoint.CheckpointFailureReason;
 import org.apache.flink.util.FileUtils;
 
 /** One job's checkpoints and savepoints on the local disk, locked while it is open. */
 public final class StateDirectory implements AutoCloseable {
+  /** None has an exception of its own. */
+  private static final List<String> WRITE_FAILURES =
+      List.of(
+          "No space left on device",
+          CheckpointFailureReason.CHECKPOINT_ASYNC_EXCEPTION.message(),
+          CheckpointFailureReason.IO_EXCEPTION.message(),
+          CheckpointFailureReason.FINALIZE_CHECKPOINT_FAILURE.message());
+
   private final Path root;
   private final FileChannel lock;
 
@@ -69,10 +78,34 @@ public final class StateDirectory implements AutoCloseable {
     return root.resolve("scratch");
   }
 
-  /** Deletes all state. */
+  /** Deletes all state, and notes that this was meant, for a run killed before it has any again. */
   void clear() throws IOException {
     FileUtils.deleteDirectory(checkpoints().toFile());
     FileUtils.deleteDirectory(savepoints().toFile());
+    Files.createDirectories(clearedNote());
+  }
+
+  /** Whether the state was deleted on purpose, and there has been no checkpoint since. */
+  boolean wasCleared() {
+    return Files.exists(clearedNote());
+  }
+
+  /** From now on, state that is missing has been lost. */
+  void noteCheckpoint() {
+    FileUtils.deleteDirectoryQuietly(clearedNote().toFile());
+  }
+
+  /** A failure in a user's words. Flink keeps the cause of a failed checkpoint to its own log. */
+  String explain(Throwable failure) {
+    String cause = Causes.root(failure);
+    return WRITE_FAILURES.stream().noneMatch(cause::contains)
+        ? cause
+        : "the disk that holds %s is full or cannot be written, with %d MB free; make room for the state, or move job.state-dir"
+            .formatted(root, root.toFile().getUsableSpace() >> 20);
+  }
+
+  private Path clearedNote() {
+    return checkpoints().resolve("fresh");
   }
 
   /**

@@ -16,7 +16,7 @@ class ReorderTest {
   private static final long WINDOW_BYTES = (long) WINDOW * Reorder.footprint(Sample.of("a", 0, 0));
 
   private final List<Timed> released = new ArrayList<>();
-  private Reorder reorder = new Reorder(released::add, WINDOW_BYTES);
+  private Reorder reorder = new Reorder(released::add, WINDOW_BYTES, Long.MAX_VALUE);
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4, 5})
@@ -38,7 +38,7 @@ class ReorderTest {
       assertThat(reorder.size()).isLessThanOrEqualTo(2 * WINDOW);
       if (random.nextInt(200) == 0) {
         var saved = List.copyOf(reorder.snapshot().values());
-        reorder = new Reorder(released::add, WINDOW_BYTES);
+        reorder = new Reorder(released::add, WINDOW_BYTES, Long.MAX_VALUE);
         reorder.restore(saved);
       }
     }

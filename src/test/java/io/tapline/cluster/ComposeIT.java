@@ -44,7 +44,8 @@ class ComposeIT extends JobFixture {
         // The health checks.
         assertThat(Http.text(restPort, "/jobs/overview")).contains("\"state\":\"RUNNING\"");
         assertThat(Http.text(taskManagerMetrics, ""))
-            .contains("tapline_samples", "reason=\"input_lost\"");
+            .contains("tapline_samples", "reason=\"input_lost\"")
+            .containsPattern("KafkaSourceReader_topic_partition_currentOffset\\{.*partition=\"3\"");
         assertThat(Http.text(taskManagerMetrics, "") + Http.text(jobManagerMetrics, ""))
             .contains(metricsInAlerts());
         taskManager.prints("Vector API kernel");
@@ -71,11 +72,7 @@ class ComposeIT extends JobFixture {
   }
 
   private static Map<String, String> environment(Path home) {
-    return Map.of(
-        "FLINK_HOME",
-        home.toString(),
-        "FLINK_ENV_JAVA_OPTS_TM",
-        "--add-modules=jdk.incubator.vector");
+    return Map.of("FLINK_HOME", home.toString());
   }
 
   /** Does what the Dockerfile and the image's entry point do. */

@@ -65,6 +65,25 @@ class DeploymentTest {
         .contains(job.get("jarURI").asText().replace("local://", ""));
   }
 
+  /** Flink's scripts let such a variable silence the option of the same name. */
+  @Test
+  void theImageLeavesJvmOptionsToFlinksConfiguration() throws IOException {
+    assertThat(Files.readString(Path.of("deploy/Dockerfile")))
+        .doesNotContain("FLINK_ENV_JAVA_OPTS");
+    assertThat(Deployment.composeOptions().get("env.java.opts.taskmanager")).contains("vector");
+  }
+
+  @Test
+  void kubernetesGivesTheStateVolumeToTheJobsUser() throws IOException {
+    JsonNode spec = Deployment.kubernetes("FlinkDeployment").at("/spec");
+    JsonNode pod = spec.at("/podTemplate/spec");
+    JsonNode init = pod.at("/initContainers/0");
+    assertThat(init.get("image")).isEqualTo(spec.get("image"));
+    assertThat(init.at("/volumeMounts/0")).isEqualTo(pod.at("/containers/0/volumeMounts/0"));
+    assertThat(init.at("/command/2").asText())
+        .contains("chown " + pod.at("/securityContext/runAsUser").asText());
+  }
+
   @Test
   void composePublishesPortsOnLoopbackOnly() throws IOException {
     assertThat(Deployment.compose().findValues("ports").stream().flatMap(JsonNode::valueStream))

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
   @TempDir Path folder;
@@ -67,7 +68,7 @@ class SettingsTest {
         "kafka.server=a:1                   | did you mean kafka.servers?",
         "model=gd                           | model must be a mapping",
         "model.rule=twostep                 | model.rule cannot be twostep; did you mean two-step?",
-        "model.taps=!!int 3                 | --set model.taps, line 1 is not valid YAML",
+        "model.taps=!!int 3                 | --set model.taps, line 1, column 1, is not valid YAML",
         "model=&a {b: *a}                   | does an alias refer to itself",
         "model.taps=0                       | model.taps must be a whole number from 1",
         "model.taps=1.5                     | model.taps must be a whole number",
@@ -100,7 +101,7 @@ class SettingsTest {
   @Test
   void aKeyWrittenTwiceIsRefused() {
     assertThatThrownBy(() -> load("model: {taps: 1}\nmodel: {taps: 2}"))
-        .hasMessageContaining("duplicate key model");
+        .hasMessageContainingAll("line 2", "duplicate key");
   }
 
   @ParameterizedTest
@@ -114,6 +115,35 @@ class SettingsTest {
   })
   void wildcardsAreTheOnlySpecialCharacters(String pattern, String name, boolean matches) {
     assertThat(new Glob(pattern).matches(name)).isEqualTo(matches);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "*hunter2",
+        "!hunter2 x",
+        "!!hunter2 x",
+        "!hunter2!x",
+        "%hunter2",
+        "@hunter2",
+        "{hunter2}",
+        "[hunter2",
+        "\"\\hunter2\"",
+        "\"\\xhunter2\"",
+        "|hunter2",
+        "x: hunter2: y",
+        "{hunter2: 1, hunter2: 2}"
+      })
+  void neverQuotesAPasswordThatYamlMisreads(String password) {
+    String key = "kafka.properties.ssl.key.password";
+    assertThatThrownBy(() -> load(key + ": " + password))
+        .isInstanceOf(SettingsException.class)
+        .hasMessageNotContaining("unter")
+        .hasNoCause();
+    assertThatThrownBy(() -> load("", key + "=" + password))
+        .isInstanceOf(SettingsException.class)
+        .hasMessageNotContaining("unter")
+        .hasNoCause();
   }
 
   private Settings load(String yaml, String... assignments) throws IOException {

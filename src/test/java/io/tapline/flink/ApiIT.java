@@ -6,15 +6,20 @@ import io.tapline.channel.Channels;
 import io.tapline.channel.Output;
 import io.tapline.channel.Result;
 import io.tapline.channel.Sample;
+import io.tapline.channel.Timed;
 import io.tapline.config.Models;
 import io.tapline.local.LocalFlink;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ApiIT {
   @Test
@@ -30,7 +35,7 @@ class ApiIT {
                         .withRegressors(new double[i % 2]))
             .toList();
     List<Output> expected = new ArrayList<>();
-    samples.forEach(new Channels(models::forChannel, expected::add, (channel, advice) -> {}));
+    samples.forEach(new Channels(models::forChannel, 0, expected::add, (channel, advice) -> {}));
     var env =
         StreamExecutionEnvironment.createLocalEnvironment(
             2, LocalFlink.options(Map.of("pipeline.generic-types", "false")));
@@ -47,5 +52,27 @@ class ApiIT {
         .containsAll(
             expected.stream().filter(Result.class::isInstance).map(Result.class::cast).toList());
     assertThat(rejects).toIterable().singleElement().isEqualTo(expected.get(99));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"BATCH", "AUTOMATIC"})
+  void keepsEachChannelsOrderOnBoundedInput(RuntimeExecutionMode mode) throws Exception {
+    Models models = Models.parse("{taps: 4, mse-window: 300}");
+    Random random = new Random(1);
+    // With no time, so that nothing but their order tells the samples apart.
+    List<Sample> samples =
+        IntStream.range(0, 20_000)
+            .mapToObj(i -> Sample.of("c" + random.nextInt(7), Timed.NO_TIME, random.nextGaussian()))
+            .toList();
+    List<Output> expected = new ArrayList<>();
+    samples.forEach(new Channels(models::forChannel, 0, expected::add, (channel, advice) -> {}));
+    var env = StreamExecutionEnvironment.createLocalEnvironment(2, LocalFlink.options(Map.of()));
+    env.setRuntimeMode(mode);
+
+    List<Result> results =
+        Tapline.with(models).process(env.fromData(samples)).results().executeAndCollect(30_000);
+
+    assertThat(results).hasSameSizeAs(expected);
+    assertThat(new HashSet<Output>(results)).isEqualTo(new HashSet<>(expected));
   }
 }

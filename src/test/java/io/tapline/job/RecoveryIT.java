@@ -3,6 +3,7 @@ package io.tapline.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapline.kafka.Topics;
+import io.tapline.testing.BrokerFiles;
 import io.tapline.testing.BrokerProcess;
 import io.tapline.testing.Child;
 import io.tapline.testing.Kafka;
@@ -111,6 +112,38 @@ class RecoveryIT {
     sendThird(2);
     run(2, "--until-end", "--set=job.accept-loss=true").exits(0).prints("results may be missing");
     assertThat(kafka.read("residuals")).hasSizeGreaterThanOrEqualTo(2000);
+  }
+
+  @Test
+  void stopsAtASignalWhileTheBrokerIsAwayAndLosesNothing() {
+    Child run = runUntilACommitIsBlocked();
+    broker.kill();
+
+    run.terminate().exits(1).prints("does not answer").prints("Nothing is lost");
+
+    broker.gate().open();
+    broker.start();
+    sendThird(2);
+    run(2, "--until-end").exits(0);
+    assertSameAsReplay("residuals");
+  }
+
+  @Test
+  void stopsAtInputThatWasCutShortAndHasGrownAgain() throws IOException {
+    kafka.create("cut", 1);
+    String input = "--set=kafka.input=cut";
+    kafka.send("cut", RECORDS.subList(0, 10));
+    kafka.send("cut", RECORDS.subList(10, 11));
+    run(1, "--until-end", input).exits(0);
+    broker.stop();
+    BrokerFiles.loseTail(folder.resolve("broker"), "cut-0", 1);
+    broker.start();
+    kafka.send("cut", RECORDS.subList(11, 30));
+
+    run(1, "--until-end", input).exits(1).prints("cut-0 no longer has").prints("from offset 10");
+    run(1, "--until-end", input, "--set=job.accept-loss=true").exits(0);
+
+    kafka.results("residuals").assertSameAs(Results.ofReplay(folder, RECORDS.stream().limit(30)));
   }
 
   private void crashBeforeCommit() {

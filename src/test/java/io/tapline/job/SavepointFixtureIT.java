@@ -2,6 +2,7 @@ package io.tapline.job;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tapline.kafka.Topics;
 import io.tapline.local.LocalJob;
 import io.tapline.testing.Child;
 import io.tapline.testing.JobFixture;
@@ -62,6 +63,22 @@ class SavepointFixtureIT extends JobFixture {
         "flink.execution.state-recovery.path=" + Savepoints.named(fixture));
 
     Savepoints.assertRecordedResults(fixture, kafka.read(output));
+  }
+
+  @Test
+  void refusesToResumeFromOneASecondTime() throws IOException {
+    sendUpTo(RECORDS.size());
+    String fixture = "flink.execution.state-recovery.path=" + Savepoints.named("v2");
+    runToEnd(INPUT, channels(170), fixture);
+    String[] again = {INPUT, channels(170), fixture, "job.state-dir=" + folder};
+
+    // Either witness is enough: the group's offsets, and the commit log.
+    kafka.delete(name + "-commits");
+    assertRefusal(again).contains("consumer group", "job.accept-repeats");
+    Topics.await(kafka.admin().deleteConsumerGroups(List.of(name)).all());
+    runToEnd(INPUT, channels(170), fixture, "job.state-dir=" + folder.resolve("third"));
+    Topics.await(kafka.admin().deleteConsumerGroups(List.of(name)).all());
+    assertRefusal(again).contains(name + "-commits", "job.accept-repeats");
   }
 
   @Test

@@ -1,12 +1,9 @@
 package io.tapline.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.tapline.config.TaplineException;
-import io.tapline.kafka.Topics;
 import io.tapline.local.LocalJob;
 import io.tapline.testing.Child;
 import io.tapline.testing.JobFixture;
@@ -94,25 +91,5 @@ class StateIT extends JobFixture {
         .singleElement()
         .asString()
         .contains("quiet", "\"n\":2");
-  }
-
-  @Test
-  void stopsWhenTheInputTopicWasMadeAnewUnlessToldToGoOn() throws IOException {
-    List<String> records = Readings.list(1, 30);
-    kafka.create(input, 1);
-    kafka.send(input, records.subList(0, 20));
-    runToEnd();
-    Topics.await(kafka.admin().deleteTopics(List.of(input)).all());
-    Child.until(
-        "the deletion", () -> !Topics.await(kafka.admin().listTopics().names()).contains(input));
-    kafka.create(input, 1);
-    kafka.send(input, records.subList(20, 30));
-
-    assertThatThrownBy(this::runToEnd)
-        .isInstanceOf(TaplineException.class)
-        .hasMessageContainingAll(input + "-0", "job.accept-loss");
-    runToEnd("job.accept-loss=true");
-
-    kafka.results(output).assertSameAs(replay(records));
   }
 }

@@ -48,7 +48,8 @@ class SimulatedSensorsTest {
   private static List<Result> results(long seed) {
     List<Result> results = new ArrayList<>();
     Channels channels =
-        new Channels(name -> Model.DEFAULT, out -> results.add((Result) out), (name, text) -> {});
+        new Channels(
+            name -> Model.DEFAULT, 0, out -> results.add((Result) out), (name, text) -> {});
     SimulatedSensors sensors = new SimulatedSensors(seed);
     for (long time = 0; time < 5000; time++) {
       sensors.next(time).forEach(channels);

@@ -8,7 +8,11 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.ByteBufferAccessor;
+import org.apache.kafka.common.protocol.MessageUtil;
+import org.apache.kafka.common.utils.Utils;
 
 /**
  * A loopback proxy for a broker that can swallow requests to end a transaction. That holds a job
@@ -20,6 +24,7 @@ public final class CommitGate implements AutoCloseable {
   private final AtomicInteger swallowed = new AtomicInteger();
   private final AtomicInteger allowed = new AtomicInteger();
   private volatile boolean shut;
+  private volatile boolean old;
 
   public CommitGate(int brokerPort) throws IOException {
     this.brokerPort = brokerPort;
@@ -56,6 +61,26 @@ public final class CommitGate implements AutoCloseable {
     shut = false;
   }
 
+  /** Makes the broker seem older than Kafka 3.0 to new connections, or no longer. */
+  public void seemOld(boolean seemsOld) {
+    old = seemsOld;
+  }
+
+  /** Edits a connection's first answer, in which the broker lists the requests that it knows. */
+  private static void hideListTransactions(Socket broker, Socket client) throws IOException {
+    DataInputStream in = new DataInputStream(broker.getInputStream());
+    ByteBuffer answer = ByteBuffer.wrap(in.readNBytes(in.readInt()));
+    int correlationId = answer.getInt();
+    short version = ApiKeys.API_VERSIONS.latestVersion();
+    var known = new ApiVersionsResponseData(new ByteBufferAccessor(answer), version);
+    known.apiKeys().remove(known.apiKeys().find(ApiKeys.LIST_TRANSACTIONS.id));
+    byte[] edited = Utils.toArray(MessageUtil.toByteBufferAccessor(known, version).buffer());
+    DataOutputStream out = new DataOutputStream(client.getOutputStream());
+    out.writeInt(Integer.BYTES + edited.length);
+    out.writeInt(correlationId);
+    out.write(edited);
+  }
+
   private void connect(Socket client) {
     inBackground(
         () -> {
@@ -66,6 +91,9 @@ public final class CommitGate implements AutoCloseable {
             inBackground(
                 () -> {
                   try (client) {
+                    if (old) {
+                      hideListTransactions(broker, client);
+                    }
                     broker.getInputStream().transferTo(client.getOutputStream());
                   }
                 });

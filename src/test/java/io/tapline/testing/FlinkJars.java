@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 /** The jars of the release that a Flink installation would also have. */
 public final class FlinkJars {
   private static final Pattern NOT_FLINK =
-      Pattern.compile(".*(tapline|kafka|fastdouble|fastcsv|zstd|picocli|options).*|jackson.*");
+      Pattern.compile(
+          ".*(tapline|kafka|fastdouble|fastcsv|zstd|jose4j|picocli|options).*|jackson.*");
 
   private FlinkJars() {}
 

@@ -1,6 +1,10 @@
 package io.tapline.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
 import io.tapline.config.Settings;
+import io.tapline.config.TaplineException;
 import io.tapline.local.LocalBroker;
 import io.tapline.local.LocalJob;
 import java.io.IOException;
@@ -10,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.assertj.core.api.AbstractStringAssert;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,6 +26,9 @@ public abstract class JobFixture {
   private static LocalBroker broker;
   protected static Kafka kafka;
 
+  /** A second way to the broker, for a job whose {@code kafka.servers} is its address. */
+  protected static CommitGate gate;
+
   @TempDir protected Path folder;
   protected final String name = "job" + JOBS.incrementAndGet();
   protected final String input = name + "-samples";
@@ -29,12 +37,31 @@ public abstract class JobFixture {
 
   @BeforeAll
   static void startBroker(@TempDir Path data) throws IOException {
-    broker = LocalBroker.start(0, data, 4, Map.of());
+    int direct = Child.freePort();
+    int gated = Child.freePort();
+    int controller = Child.freePort();
+    gate = new CommitGate(gated);
+    broker =
+        LocalBroker.start(
+            direct,
+            data,
+            4,
+            Map.of(
+                "controller.quorum.voters",
+                "1@127.0.0.1:" + controller,
+                "listeners",
+                "CLIENT://127.0.0.1:%d,GATED://127.0.0.1:%d,CONTROLLER://127.0.0.1:%d"
+                    .formatted(direct, gated, controller),
+                "advertised.listeners",
+                "CLIENT://127.0.0.1:%d,GATED://%s".formatted(direct, gate.address()),
+                "listener.security.protocol.map",
+                "CLIENT:PLAINTEXT,GATED:PLAINTEXT,CONTROLLER:PLAINTEXT"));
     kafka = new Kafka(broker.address());
   }
 
   @AfterAll
-  static void stopBroker() {
+  static void stopBroker() throws IOException {
+    gate.close();
     kafka.close();
     broker.close();
   }
@@ -57,6 +84,19 @@ public abstract class JobFixture {
   /** Starts the job in this process. */
   protected LocalJob start(String... more) throws IOException {
     return LocalJob.start(Settings.load(null, assignments(more)), false);
+  }
+
+  /** Starts the job in this process, as {@code --fresh} does. */
+  protected LocalJob startFresh(String... more) throws IOException {
+    return LocalJob.start(Settings.load(null, assignments(more)), true);
+  }
+
+  /** Requires the job to stop for good, and gives its words. */
+  protected AbstractStringAssert<?> assertRefusal(String... more) {
+    return assertThat(catchThrowableOfType(TaplineException.class, () -> runToEnd(more)))
+        .as("the job's refusal")
+        .isNotNull()
+        .message();
   }
 
   /** Runs the job in this process to the input's end, and returns its savepoint. */

@@ -8,6 +8,7 @@ import io.tapline.kafka.Clients;
 import io.tapline.kafka.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +16,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -58,19 +60,36 @@ public final class Kafka implements AutoCloseable {
     Topics.ensure(admin, topic);
   }
 
+  public void delete(String topic) {
+    Topics.await(admin.deleteTopics(List.of(topic)).all());
+    Child.until("the deletion", () -> !Topics.await(admin.listTopics().names()).contains(topic));
+  }
+
+  /** Adds partitions, and waits until they take records. */
+  public void grow(String topic, int partitions) {
+    Topics.await(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions))).all());
+    Child.until("the new partitions", () -> partitions(topic).size() == partitions);
+    Topics.ensure(admin, Topics.withDefaults(topic));
+  }
+
   /** Sends plain JSON records keyed by their channel. */
   public void send(String topic, List<String> records) {
     Topics.ensure(admin, Topics.withDefaults(topic));
     send(records.stream().map(json -> keyed(topic, json)));
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the outcome.
   public void send(Stream<ProducerRecord<byte[], byte[]>> records) {
+    send(records, Map.of());
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the outcome.
+  public void send(Stream<ProducerRecord<byte[], byte[]>> records, Map<String, ?> properties) {
     AtomicReference<Exception> failure = new AtomicReference<>();
-    try (var producer =
-        producer(
-            Map.of(
-                "batch.size", 65_536, "delivery.timeout.ms", 600_000, "max.block.ms", 600_000))) {
+    Map<String, Object> all =
+        new HashMap<>(
+            Map.of("batch.size", 65_536, "delivery.timeout.ms", 600_000, "max.block.ms", 600_000));
+    all.putAll(properties);
+    try (var producer = producer(all)) {
       records.forEach(
           record -> producer.send(record, (unused, error) -> failure.compareAndSet(null, error)));
     }

@@ -2,15 +2,22 @@ package io.tapline.kafka.sink;
 
 import io.tapline.config.KafkaSettings;
 import io.tapline.config.Settings;
+import io.tapline.config.TaplineException;
 import io.tapline.kafka.Clients;
 import io.tapline.kafka.Topics;
+import io.tapline.kafka.commit.WriterId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -19,11 +26,15 @@ import org.apache.kafka.common.errors.AuthorizationException;
  * The topics that the job writes to, and producers that suit them.
  *
  * @param settings the job's
- * @param commitLog where transactions leave their marks
+ * @param replicas of a topic that the job creates; empty for the broker's default
  * @param maxBatchBytes the most that both output topics and the producer take at once
  * @param partitions of the output topics
  */
-record Destination(Settings settings, CommitLog commitLog, int maxBatchBytes, int partitions) {
+public record Destination(
+    Settings settings, Optional<Short> replicas, int maxBatchBytes, int partitions) {
+  /** With no input topic to follow yet, as many as a cluster usually gives. */
+  private static final int USUAL_REPLICAS = 3;
+
   /** The producer's default, just under a stock broker's limit. */
   private static final int MAX_REQUEST_BYTES = 1 << 20;
 
@@ -36,33 +47,106 @@ record Destination(Settings settings, CommitLog commitLog, int maxBatchBytes, in
   /** Results wait for their checkpoint anyway. */
   private static final int TRANSACTIONAL_LINGER_MILLIS = 50;
 
-  /** Creates the topics that are missing. */
-  static Destination prepare(Admin admin, Settings settings) {
+  /**
+   * Creates the topics that are missing.
+   *
+   * @throws TaplineException if one that exists is of a kind that would lose results
+   */
+  public static Destination prepare(Admin admin, Settings settings) {
     KafkaSettings kafka = settings.kafka();
+    Optional<Short> replicas = replicasOfInput(admin, settings);
     String requestLimit = kafka.properties().get(ProducerConfig.MAX_REQUEST_SIZE_CONFIG);
     int limit = requestLimit == null ? MAX_REQUEST_BYTES : Integer.parseInt(requestLimit);
     int partitions = 0;
     for (String topic : List.of(kafka.output(), kafka.rejects())) {
-      partitions += Topics.ensure(admin, Topics.withDefaults(topic)).partitions().size();
-      limit = Math.min(limit, maxMessageBytes(admin, topic));
+      NewTopic wanted = new NewTopic(topic, Optional.empty(), replicas);
+      partitions +=
+          ensure(
+                  admin,
+                  wanted,
+                  TopicConfig.CLEANUP_POLICY_DELETE,
+                  "compaction would remove results, and refuses rejects, which have no key")
+              .partitions()
+              .size();
+      limit =
+          Math.min(
+              limit,
+              config(admin, topic, TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
+                  .map(Integer::parseInt)
+                  .orElse(limit));
     }
-    return new Destination(
-        settings, CommitLog.open(admin, settings.job().name()), limit, partitions);
+    return new Destination(settings, replicas, limit, partitions);
   }
 
-  private static int maxMessageBytes(Admin admin, String topic) {
+  /** Creates the commit log of a job name if need be, and gives the topic's id. */
+  Uuid openLog(Admin admin, String job) {
+    // It has no other setting, since managed services refuse most.
+    NewTopic wanted = new NewTopic(Topics.commits(job), Optional.of(1), replicas);
+    return ensure(
+            admin,
+            wanted,
+            TopicConfig.CLEANUP_POLICY_COMPACT,
+            "retention would delete the proof of which results were committed")
+        .topicId();
+  }
+
+  /** The job's own topics that a broker's loss would take away, although its input would last. */
+  List<String> fragileTopics(Admin admin) {
+    KafkaSettings kafka = settings.kafka();
+    List<String> own =
+        List.of(kafka.output(), kafka.rejects(), Topics.commits(settings.job().name()));
+    return Topics.describe(admin, own.stream().distinct().toList()).stream()
+        .filter(topic -> replicas.isPresent() && replicasOf(topic) == 1)
+        .map(TopicDescription::name)
+        .toList();
+  }
+
+  private static Optional<Short> replicasOfInput(Admin admin, Settings settings) {
+    int replicas =
+        Topics.existingInputs(admin, settings).stream()
+            .mapToInt(Destination::replicasOf)
+            .max()
+            .orElseGet(
+                () ->
+                    Math.min(USUAL_REPLICAS, Topics.await(admin.describeCluster().nodes()).size()));
+    // The broker's default is never worse than one.
+    return replicas > 1 ? Optional.of((short) replicas) : Optional.empty();
+  }
+
+  /** The least, since a partition that is being moved has more for a while. */
+  private static int replicasOf(TopicDescription topic) {
+    return topic.partitions().stream().mapToInt(info -> info.replicas().size()).min().orElse(1);
+  }
+
+  private static TopicDescription ensure(Admin admin, NewTopic topic, String policy, String risk) {
+    TopicDescription description =
+        Topics.ensure(admin, topic.configs(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, policy)));
+    // An empty policy cleans up nothing, which suits any topic.
+    String found = config(admin, topic.name(), TopicConfig.CLEANUP_POLICY_CONFIG).orElse("");
+    if (!found.isEmpty() && !found.equals(policy)) {
+      throw new TaplineException(
+          "the topic %s has cleanup.policy=%s, and %s; set its cleanup.policy to %s"
+              .formatted(topic.name(), found, risk, policy));
+    }
+    return description;
+  }
+
+  /** Empty without the right to ask. */
+  private static Optional<String> config(Admin admin, String topic, String key) {
     try {
       ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
       Config config =
-          Topics.await(admin.describeConfigs(List.of(resource)).all()).values().iterator().next();
-      return Integer.parseInt(config.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG).value());
+          Topics.whenKnown(() -> Topics.await(admin.describeConfigs(List.of(resource)).all()))
+              .values()
+              .iterator()
+              .next();
+      return Optional.ofNullable(config.get(key)).map(ConfigEntry::value);
     } catch (AuthorizationException e) {
-      // Without the right to ask, max.request.size is all there is to go by.
-      return Integer.MAX_VALUE;
+      return Optional.empty();
     }
   }
 
-  Producer<byte[], byte[]> promptProducer() {
+  Producer<byte[], byte[]> plainProducer() {
     return producer(Map.of());
   }
 

@@ -1,2 +1,2 @@
-/** Writes results and rejects exactly once, and regains any that the broker aborted. */
+/** Writes results and rejects to Kafka, through the commit protocol. */
 package io.tapline.kafka.sink;

@@ -1,9 +1,6 @@
 package io.tapline.kafka.source;
 
-import io.tapline.config.KafkaSettings;
-import io.tapline.kafka.Clients;
 import io.tapline.kafka.Topics;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,10 +13,9 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Keeps asking the broker where partitions end, without ever blocking. */
-final class EndProbe implements AutoCloseable {
+final class EndProbe {
   private static final long INTERVAL_MILLIS = 200;
   private static final int TIMEOUT_MILLIS = 5000;
 
@@ -27,8 +23,8 @@ final class EndProbe implements AutoCloseable {
   private final Map<Partition, Future<ListOffsetsResultInfo>> asked = new HashMap<>();
   private long askedAt;
 
-  EndProbe(KafkaSettings kafka) {
-    admin = Clients.admin(kafka);
+  EndProbe(Admin admin) {
+    this.admin = admin;
   }
 
   /** Gives the partitions the answers that have come, and asks again when it is time. */
@@ -52,17 +48,10 @@ final class EndProbe implements AutoCloseable {
     }
     try {
       partition.noteEnd(new Partition.End(Topics.await(answer).offset(), askedAt));
-    } catch (UnknownTopicOrPartitionException e) {
-      // A deleted topic has nothing more to wait for.
-      partition.noteEnd(new Partition.End(partition.offset(), askedAt));
     } catch (RetriableException e) {
-      // The broker is away. Unordered inputs wait until it is back, as their predecessors do.
+      // The broker is away, and unordered inputs wait for it as their predecessors do. Or the topic
+      // was deleted, and the enumerator is about to say so.
     }
     return true;
-  }
-
-  @Override
-  public void close() {
-    admin.close(Duration.ZERO);
   }
 }

@@ -34,7 +34,7 @@ final class Recorder implements Consumer<Input> {
   private static final Model GATE = new Model(FilterSpec.of(Rule.NLMS, 1), 1, 1);
 
   private final Map<String, Lane> lanes = new LinkedHashMap<>();
-  private final Reorder reorder = new Reorder(this::process);
+  private final Reorder reorder = new Reorder(this::process, Long.MAX_VALUE);
   private final Consumer<Reject> rejects;
   private final int budget;
   private int channelLimit;

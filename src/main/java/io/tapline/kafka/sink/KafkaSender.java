@@ -1,6 +1,8 @@
 package io.tapline.kafka.sink;
 
-import io.tapline.kafka.sink.Receipt.Stretch;
+import io.tapline.kafka.commit.OffsetRange;
+import io.tapline.kafka.commit.Sender;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.producer.Callback;
@@ -11,10 +13,15 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Notes where the broker put each record, and the first failure. */
-final class Acknowledgements implements Callback {
-  // The producer's I/O thread writes these, and flush() orders that before they are read.
-  private final List<Stretch> stretches = new ArrayList<>();
+/** A producer that notes where the broker put each record, and the first failure. */
+final class KafkaSender implements Sender, Callback {
+  /** Long enough to abort a transaction, so that consumers need not wait for its timeout. */
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
+
+  private final Producer<byte[], byte[]> producer;
+
+  // The producer's I/O thread writes these, and its flush() orders that before they are read.
+  private final List<OffsetRange> ranges = new ArrayList<>();
   private String topic = "";
   private int partition;
   private long from;
@@ -22,18 +29,40 @@ final class Acknowledgements implements Callback {
 
   private volatile @Nullable Exception failure;
 
+  KafkaSender(Producer<byte[], byte[]> producer) {
+    this.producer = producer;
+  }
+
+  @Override
+  public void begin() {
+    producer.beginTransaction();
+  }
+
+  @Override
   @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the outcome.
-  void send(Producer<byte[], byte[]> producer, ProducerRecord<byte[], byte[]> record) {
+  public void send(ProducerRecord<byte[], byte[]> record) {
     throwFailure();
     producer.send(record, this);
   }
 
-  /** Waits for all that was sent, and says where it lies, in order for each partition. */
-  List<Stretch> await(Producer<byte[], byte[]> producer) {
+  @Override
+  public List<OffsetRange> flush() {
     producer.flush();
     throwFailure();
-    endStretch();
-    return List.copyOf(stretches);
+    endRange();
+    List<OffsetRange> sent = List.copyOf(ranges);
+    ranges.clear();
+    return sent;
+  }
+
+  @Override
+  public void commit() {
+    producer.commitTransaction();
+  }
+
+  @Override
+  public void close() {
+    producer.close(CLOSE_TIMEOUT);
   }
 
   @Override
@@ -45,7 +74,7 @@ final class Acknowledgements implements Callback {
       return;
     }
     if (record.offset() != to || record.partition() != partition || !record.topic().equals(topic)) {
-      endStretch();
+      endRange();
       topic = record.topic();
       partition = record.partition();
       from = record.offset();
@@ -53,9 +82,9 @@ final class Acknowledgements implements Callback {
     to = record.offset() + 1;
   }
 
-  private void endStretch() {
+  private void endRange() {
     if (to > from) {
-      stretches.add(new Stretch(new TopicPartition(topic, partition), from, to));
+      ranges.add(new OffsetRange(new TopicPartition(topic, partition), from, to));
     }
     from = to;
   }

@@ -1,0 +1,94 @@
+package io.tapline.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tapline.config.Settings;
+import io.tapline.local.LocalBroker;
+import io.tapline.testing.Child;
+import io.tapline.testing.FlinkJars;
+import io.tapline.testing.Kafka;
+import io.tapline.testing.Readings;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The job jar, with nothing beside it but Flink. */
+class JobJarIT {
+  private static final Path JAR = Child.RELEASE.resolve("tapline-job.jar");
+  private static final String LOGIN =
+      "org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required";
+
+  @TempDir Path folder;
+
+  /** Flink loads these from the cluster first, where another version may lie. */
+  @Test
+  void hasNoClassInFlinksPackages() throws IOException {
+    try (JarFile jar = new JarFile(JAR.toFile())) {
+      assertThat(jar.stream().map(JarEntry::getName))
+          .contains("org/apache/kafka/clients/consumer/KafkaConsumer.class")
+          .noneMatch(name -> name.startsWith("org/apache/flink/"));
+    }
+  }
+
+  @Test
+  void logsInWithOAuth() throws IOException {
+    String trusted = LOGIN + " unsecuredLoginStringClaim_sub=\"test\";";
+    Map<String, String> secured =
+        Map.of(
+            "listener.security.protocol.map", "CLIENT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT",
+            "sasl.enabled.mechanisms", "OAUTHBEARER",
+            "sasl.mechanism.inter.broker.protocol", "OAUTHBEARER",
+            "listener.name.client.oauthbearer.sasl.jaas.config", trusted);
+    String token = Files.writeString(folder.resolve("token"), token()).toUri().toString();
+    try (LocalBroker broker = LocalBroker.start(0, folder, 2, secured)) {
+      String sasl =
+          "kafka={servers: '%s', properties: {security.protocol: SASL_PLAINTEXT, sasl.mechanism: OAUTHBEARER}}"
+              .formatted(broker.address());
+      List<String> command =
+          List.of(
+              Child.JAVA,
+              "@" + Child.RELEASE.resolve("lib/jvm.options"),
+              "-XX:TieredStopAtLevel=1",
+              "-Djava.io.tmpdir=" + folder,
+              "-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls=" + token,
+              "-cp",
+              JAR + File.pathSeparator + FlinkJars.classPath(),
+              TaplineJob.class.getName(),
+              "--set=" + sasl,
+              "--set=job.checkpoint-interval=300ms",
+              "--set=kafka.properties.sasl.jaas.config=" + LOGIN + ";",
+              "--set=kafka.properties.sasl.oauthbearer.token.endpoint.url=" + token,
+              "--set=kafka.properties.sasl.login.callback.handler.class=org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginCallbackHandler");
+      try (Kafka kafka =
+          new Kafka(Settings.of(sasl, "kafka.properties.sasl.jaas.config=" + trusted).kafka())) {
+        kafka.send("samples", Readings.list(2, 100));
+        try (Child job = new Child(folder, Map.of(), command)) {
+          assertThat(kafka.awaitResults("residuals", 100).count()).isEqualTo(100);
+        }
+      }
+    }
+  }
+
+  /** Unsigned, as the broker's validator for trials takes it. */
+  private static String token() {
+    long now = Instant.now().getEpochSecond();
+    return Stream.of(
+            "{\"alg\":\"none\"}",
+            "{\"sub\":\"ops\",\"scope\":\"all\",\"iat\":%d,\"exp\":%d}"
+                .formatted(now - 10, now + 3600))
+        .map(part -> Base64.getUrlEncoder().withoutPadding().encodeToString(part.getBytes(UTF_8)))
+        .collect(Collectors.joining(".", "", "."));
+  }
+}
