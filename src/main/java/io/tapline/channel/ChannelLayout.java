@@ -42,6 +42,9 @@ public final class ChannelLayout {
   /** Any change to these bytes, a part's included, needs a new version and a reader for the old. */
   public static final int VERSION = 3;
 
+  /** The length of a channel that has no model: up to "whether the rest follows". */
+  static final int BLANK_BYTES = 19;
+
   private static final Map<String, Rule> RULES =
       Arrays.stream(Rule.values()).collect(Collectors.toMap(Rule::label, rule -> rule));
 

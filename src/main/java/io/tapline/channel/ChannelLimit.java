@@ -1,5 +1,7 @@
 package io.tapline.channel;
 
+import java.util.IdentityHashMap;
+
 /**
  * Keeps count of the channels, and refuses new ones past a number or an amount of memory. Without
  * it, a producer that puts an id in the name would end the job, and every restart of it.
@@ -8,6 +10,7 @@ public final class ChannelLimit {
   private final long maxChannels;
   private final long maxBytes;
   private final String refusal;
+  private final IdentityHashMap<Model, Integer> usualLengths = new IdentityHashMap<>();
   private long channels;
   private long bytes;
 
@@ -60,6 +63,20 @@ public final class ChannelLimit {
   /** Counts memory that channels take, or with a negative number give back. */
   public void addBytes(long count) {
     bytes += count;
+  }
+
+  /** What a channel's state will grow to, from its length now. One yet to start counts as usual. */
+  public long fullSize(Model model, int length) {
+    return (long) model.mseWindow() * Double.BYTES
+        + (length > ChannelLayout.BLANK_BYTES
+            ? length
+            : usualLengths.computeIfAbsent(model, ChannelLimit::usualLength));
+  }
+
+  private static int usualLength(Model model) {
+    Channel channel = new Channel(model);
+    channel.process(Sample.of("", 0, 0));
+    return channel.save().length;
   }
 
   /** The reject for an input whose channel has no room. */

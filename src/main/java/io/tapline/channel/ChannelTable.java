@@ -9,4 +9,10 @@ public interface ChannelTable {
    * {@link ChannelLimit} has no room for it.
    */
   @Nullable Channel forUpdate(String name);
+
+  /**
+   * Keeps a place for a channel whose input has to wait, so that channels are let in as they
+   * arrive. False if it is new and there is no room.
+   */
+  boolean admit(String name);
 }

@@ -10,11 +10,8 @@ public final class Channels implements Consumer<Input> {
   /** Channels may take this part of the heap, and inputs that wait a quarter as much. */
   private static final int HEAP_DIVISOR = 2;
 
-  private final ChannelLimit limit;
   private final LiveChannels channels;
-  private final Consumer<Output> outputs;
-  private final BiConsumer<String, String> advice;
-  private final Reorder reorder;
+  private final ChannelRunner runner;
 
   /**
    * Starts with no channels.
@@ -30,42 +27,24 @@ public final class Channels implements Consumer<Input> {
       Consumer<Output> outputs,
       BiConsumer<String, String> advice) {
     long memory = Runtime.getRuntime().maxMemory() / HEAP_DIVISOR;
-    limit = maxChannels > 0 ? ChannelLimit.ofCount(maxChannels) : ChannelLimit.ofBytes(memory);
+    ChannelLimit limit =
+        maxChannels > 0 ? ChannelLimit.ofCount(maxChannels) : ChannelLimit.ofBytes(memory);
     channels = new LiveChannels(models, limit);
-    reorder = new Reorder(this::process, memory / 4);
-    this.outputs = outputs;
-    this.advice = advice;
+    runner = new ChannelRunner(channels, limit, memory / 4, outputs, advice);
   }
 
   @Override
   public void accept(Input input) {
-    if (input instanceof Reject reject) {
-      outputs.accept(reject);
-    } else {
-      reorder.accept(input);
-    }
+    runner.accept(input);
   }
 
   /** Gives the results of the {@link Unordered} inputs that are still waiting. */
   public void finish() {
-    reorder.releaseAll();
+    runner.held().releaseAll();
   }
 
   /** The channels, in order of first appearance. */
   public Map<String, Channel> byName() {
     return channels.byName();
-  }
-
-  private void process(Timed input) {
-    Channel channel = channels.forUpdate(input.channel());
-    if (channel == null) {
-      outputs.accept(limit.refuse(input));
-      return;
-    }
-    Output output = channel.accept(input);
-    if (output != null) {
-      outputs.accept(output);
-    }
-    channel.takeAdvice().ifPresent(text -> advice.accept(input.channel(), text));
   }
 }

@@ -47,6 +47,10 @@ final class Lane {
     siftUp(size++, time, held);
   }
 
+  int size() {
+    return size;
+  }
+
   boolean isEmpty() {
     return size == 0;
   }

@@ -29,7 +29,12 @@ public final class LiveChannels implements ChannelTable {
   @Override
   public @Nullable Channel forUpdate(String name) {
     Channel channel = byName.get(name);
-    return channel == null ? admit(name) : channel;
+    return channel == null ? create(name) : channel;
+  }
+
+  @Override
+  public boolean admit(String name) {
+    return forUpdate(name) != null;
   }
 
   /** The channels, in order of first appearance. */
@@ -37,9 +42,10 @@ public final class LiveChannels implements ChannelTable {
     return Collections.unmodifiableMap(byName);
   }
 
-  private @Nullable Channel admit(String name) {
+  private @Nullable Channel create(String name) {
     if (unweighed != null) {
-      limit.addBytes(ChannelLayout.write(unweighed, scale).take().length);
+      int length = ChannelLayout.write(unweighed, scale).take().length;
+      limit.addBytes(limit.fullSize(unweighed.model, length));
       unweighed = null;
     }
     if (limit.isFull()) {
@@ -48,7 +54,7 @@ public final class LiveChannels implements ChannelTable {
     Channel channel = new Channel(models.apply(name));
     byName.put(name, channel);
     limit.addChannels(1);
-    limit.addBytes(OVERHEAD_BYTES + name.length() + channel.model.windowBytes());
+    limit.addBytes(OVERHEAD_BYTES + 2L * name.length());
     unweighed = channel;
     return channel;
   }

@@ -19,9 +19,4 @@ public record Model(FilterSpec filter, int mseWindow, double sensitivity) implem
   public static Model of(FilterSpec filter) {
     return new Model(filter, 100, 1);
   }
-
-  /** What a channel's MSE window grows to. */
-  public long windowBytes() {
-    return (long) mseWindow * Double.BYTES;
-  }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,7 +35,7 @@ public final class Reorder {
   private final Consumer<Timed> released;
   private final long windowBytes;
   private final long maxLanes;
-  private final Map<String, Lane> lanes = new HashMap<>();
+  private final Map<String, Lane> lanes = new LinkedHashMap<>();
   private final Queue<Held> window = new ArrayDeque<>();
 
   /** Those that left the window before their turn, in order of arrival; some since released. */
@@ -101,6 +102,10 @@ public final class Reorder {
     releaseReadBy(Long.MAX_VALUE);
   }
 
+  boolean holds(String channel) {
+    return lanes.containsKey(channel);
+  }
+
   /** How many inputs are held. */
   public int size() {
     return size;
@@ -159,13 +164,29 @@ public final class Reorder {
     while (!overdue.isEmpty() && (overdue.element().isReleased() || bytesHeld > 2 * windowBytes)) {
       releaseThrough(overdue.remove());
     }
-    // A flood of names would otherwise take several times the window.
-    while (lanes.size() > maxLanes) {
-      releaseThrough(overdue.isEmpty() ? leaveWindow() : overdue.remove());
+    if (lanes.size() > maxLanes) {
+      closeLanes();
     }
     // One that waits for long keeps the released ones behind it in the queue.
     if (overdue.size() > 2 * size) {
       overdue.removeIf(Held::isReleased);
+    }
+  }
+
+  /**
+   * A flood of names would take several times the window. Its channels have one input each, so the
+   * oldest of the shortest lanes go first.
+   */
+  private void closeLanes() {
+    List<Lane> shortest =
+        lanes.values().stream()
+            .sorted(Comparator.comparingInt(Lane::size))
+            .limit(1 + lanes.size() / 4)
+            .toList();
+    for (Lane lane : shortest) {
+      while (!lane.isEmpty()) {
+        releaseThrough(lane.first());
+      }
     }
   }
 

@@ -1,14 +1,13 @@
 package io.tapline.flink;
 
-import io.tapline.channel.Channel;
 import io.tapline.channel.ChannelLimit;
+import io.tapline.channel.ChannelRunner;
 import io.tapline.channel.ChannelTable;
 import io.tapline.channel.Input;
 import io.tapline.channel.LiveChannels;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Reorder;
-import io.tapline.channel.Timed;
 import io.tapline.config.Models;
 import io.tapline.kernel.VectorSupport;
 import java.time.Duration;
@@ -49,12 +48,11 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
 
   private transient ChannelLimit limit;
   private transient ChannelTable channels;
-  private transient Reorder reorder;
+  private transient ChannelRunner runner;
   private transient HeldInputs heldInputs;
   private transient Retirement retirement;
   private transient ChannelMetrics counts;
   private transient TimestampedCollector<Output> collector;
-  private transient AdviceLog adviceLog;
   private transient boolean hasRefused;
 
   ChannelOperator(Models models, Duration retireAfter, int maxChannels) {
@@ -94,9 +92,9 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
         batch
             ? new LiveChannels(models::forChannel, limit)
             : new ChannelStore(backend, context, models, retirement::now, heap.forCache(), limit);
-    reorder = new Reorder(this::process, heap.forLanes());
+    runner = new ChannelRunner(channels, limit, heap.forLanes(), this::emit, new AdviceLog());
     heldInputs = new HeldInputs(backend, context.getKeyedStateStore());
-    reorder.restore(heldInputs.read());
+    runner.held().restore(heldInputs.read());
   }
 
   private ChannelLimit limit(HeapShare heap, boolean onHeap) {
@@ -116,8 +114,7 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
       LOGGER.info(VectorSupport.describe());
     }
     collector = new TimestampedCollector<>(output);
-    counts = new ChannelMetrics(getMetricGroup(), limit, reorder::size);
-    adviceLog = new AdviceLog();
+    counts = new ChannelMetrics(getMetricGroup(), limit, runner.held()::size);
     if (channels instanceof ChannelStore store) {
       retirement.start(getProcessingTimeService(), counts::samples, store::retireSilentSince);
     }
@@ -130,22 +127,18 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
   @Override
   public void processElement(StreamRecord<Input> record) {
     collector.setTimestamp(record);
-    if (record.getValue() instanceof Reject reject) {
-      emit(reject);
-    } else {
-      reorder.accept(record.getValue());
-    }
+    runner.accept(record.getValue());
   }
 
   @Override
   public void processWatermark(Watermark mark) throws Exception {
-    reorder.releaseReadBy(mark.getTimestamp());
+    runner.held().releaseReadBy(mark.getTimestamp());
     super.processWatermark(mark);
   }
 
   @Override
   public void endInput() {
-    reorder.releaseAll();
+    runner.held().releaseAll();
   }
 
   /** Flink calls this just before it snapshots the keyed state. */
@@ -155,36 +148,20 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
     if (channels instanceof ChannelStore store) {
       store.snapshot();
     }
-    heldInputs.write(reorder.snapshot());
+    heldInputs.write(runner.held().snapshot());
     retirement.snapshot();
   }
 
-  private void process(Timed input) {
-    Channel channel = channels.forUpdate(input.channel());
-    if (channel == null) {
-      refuse(input);
-      return;
-    }
-    Output result = channel.accept(input);
-    if (result != null) {
-      emit(result);
-    }
-    channel.takeAdvice().ifPresent(advice -> adviceLog.accept(input.channel(), advice));
-  }
-
-  private void refuse(Timed input) {
-    Reject reject = limit.refuse(input);
-    if (!hasRefused) {
+  private void emit(Output result) {
+    if (!hasRefused
+        && result instanceof Reject reject
+        && reject.reason() == Reject.Reason.TOO_MANY_CHANNELS) {
       hasRefused = true;
       LOGGER.warn(
           "rejecting new channels beyond this subtask's {}: {}",
           limit.channels(),
           reject.message());
     }
-    emit(reject);
-  }
-
-  private void emit(Output result) {
     counts.count(result);
     collector.collect(result);
   }

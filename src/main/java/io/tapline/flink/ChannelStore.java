@@ -125,6 +125,20 @@ final class ChannelStore implements ChannelTable {
     return entry.channel;
   }
 
+  @Override
+  public boolean admit(String name) {
+    if (limit.isBoundless() || cache.containsKey(name)) {
+      return true;
+    }
+    try {
+      backend.setCurrentKey(name);
+      ChannelState saved = state.value();
+      return (saved != null && !saved.isRetired()) || forUpdate(name) != null;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Brings the keyed state up to date. */
   void snapshot() throws Exception {
     settleVisitor();
@@ -166,11 +180,10 @@ final class ChannelStore implements ChannelTable {
   }
 
   /** The heap that a channel's state will take once its MSE window is full. */
-  private static long footprint(String name, ChannelState saved, Model model) {
+  private long footprint(String name, ChannelState saved, Model model) {
     return KEY_OVERHEAD_BYTES
         + 2L * name.length()
-        + saved.length()
-        + (saved.isRetired() ? 0 : model.windowBytes());
+        + (saved.isRetired() ? saved.length() : limit.fullSize(model, saved.length()));
   }
 
   private @Nullable Entry visit(String name) {

@@ -1,6 +1,7 @@
 package io.tapline.kafka;
 
 import io.tapline.config.KafkaSettings;
+import io.tapline.flink.Incurable;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -12,6 +13,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Deserializer;
@@ -49,6 +51,16 @@ public final class Clients {
 
   public static Admin admin(KafkaSettings kafka) {
     return Admin.create(properties(kafka, Map.of()));
+  }
+
+  /** The first client of a part of the job, which ends the job if its properties are wrong. */
+  public static Admin adminOfJob(KafkaSettings kafka) {
+    try {
+      checkProperties(kafka);
+      return admin(kafka);
+    } catch (KafkaException e) {
+      throw KafkaFaults.badProperty(e).<RuntimeException>map(Incurable::because).orElse(e);
+    }
   }
 
   /** A consumer for assigned partitions that throws rather than skip offsets that are gone. */

@@ -3,7 +3,9 @@ package io.tapline.kafka;
 import io.tapline.config.KafkaSettings;
 import io.tapline.flink.Incurable;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.kafka.common.InvalidRecordException;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.PolicyViolationException;
@@ -20,6 +22,23 @@ public final class KafkaFaults {
     return explain(error, kafka)
         .<RuntimeException>map(words -> Incurable.because(words, error))
         .orElse(error);
+  }
+
+  /** What is wrong with {@code kafka.properties}, if that is why a client could not be made. */
+  public static Optional<String> badProperty(Throwable error) {
+    String message = String.valueOf(error.getMessage());
+    // Kafka quotes the part of a JAAS entry that it cannot parse, which may be the password.
+    if (Stream.of("JAAS", "Login module", "Value not specified").anyMatch(message::contains)) {
+      return Optional.of(
+          "kafka.properties: sasl.jaas.config is missing or not of the form: Module required key=\"value\";");
+    }
+    if (error.getCause() != null) {
+      return badProperty(error.getCause());
+    }
+    // A name server's outage has the same type.
+    return error instanceof ConfigException && !message.contains("bootstrap")
+        ? Optional.of("kafka.properties: " + message)
+        : Optional.empty();
   }
 
   /** The cause and its cure, if no restart would help. */

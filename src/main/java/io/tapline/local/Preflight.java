@@ -92,16 +92,7 @@ public final class Preflight {
         throw new TaplineException(
             "no host in kafka.servers (" + kafka.servers() + ") can be found", e);
       }
-      // Kafka quotes the part of a JAAS entry that it cannot parse, which may be the password.
-      boolean jaas =
-          cause.contains("JAAS")
-              || cause.contains("Login module")
-              || cause.contains("Value not specified");
-      throw new SettingsException(
-          "kafka.properties: "
-              + (jaas
-                  ? "sasl.jaas.config is missing or not of the form: Module required key=\"value\";"
-                  : cause));
+      throw new SettingsException(KafkaFaults.badProperty(e).orElse("kafka.properties: " + cause));
     }
   }
 }

@@ -2,11 +2,13 @@ package io.tapline.channel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapline.filter.Shape;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -47,6 +49,55 @@ class ReorderTest {
     released.sort(Comparator.comparing(Timed::channel));
     assertThat(released)
         .hasSameSizeAs(samples)
+        .isSortedAccordingTo(Comparator.comparingLong(Timed::time));
+  }
+
+  @Test
+  void mergesPartitionsByTimeOfSendingAndKeepsTheOrderOfEach() {
+    // Partition, time of sending, sample time: a late sample, a wrong clock, and a move in one ms.
+    long[][] sent = {{0, 1, 10}, {0, 1, 5}, {0, 2, 9999}, {0, 3, 11}, {1, 3, 12}, {1, 2, 0}};
+    List<Sample> samples =
+        Stream.of(sent)
+            .map(
+                row ->
+                    new Sample(
+                        "a",
+                        row[2],
+                        0,
+                        Shape.OWN_PAST,
+                        Sample.NO_X,
+                        new Origin("t", (int) row[0], 0)))
+            .toList();
+    for (int i : new int[] {4, 0, 5, 1, 2, 3}) {
+      reorder.accept(new Unordered(samples.get(i), 0, sent[i][1]));
+    }
+    var saved = List.copyOf(reorder.snapshot().values());
+    reorder = new Reorder(released::add, WINDOW_BYTES, Long.MAX_VALUE);
+    reorder.restore(saved);
+    Sample afterTheMerge =
+        new Sample("a", 1, 0, Shape.OWN_PAST, Sample.NO_X, new Origin("t", 1, 0));
+    reorder.accept(afterTheMerge);
+
+    reorder.releaseAll();
+
+    assertThat(released.subList(0, sent.length)).isEqualTo(samples);
+    assertThat(released).last().isEqualTo(afterTheMerge);
+  }
+
+  @Test
+  void aFloodOfNamesLeavesEarlyAndTheOthersStayInOrder() {
+    reorder = new Reorder(released::add, Reorder.WINDOW_BYTES, 10_000);
+    for (int i = 1000; i > 0; i--) {
+      hold("real", i, 0);
+      hold("junk" + i, i, 0);
+    }
+    assertThat(reorder.size()).isLessThan(1020);
+
+    reorder.releaseAll();
+
+    assertThat(released)
+        .hasSize(2000)
+        .filteredOn(input -> input.channel().equals("real"))
         .isSortedAccordingTo(Comparator.comparingLong(Timed::time));
   }
 

@@ -68,10 +68,7 @@ class ClusterIT extends ClusterFixture {
     assertSameAsReplay();
     cluster.stop(job);
 
-    String forgetful = submit("-p", "2");
-    Child.until(
-        "its failure", () -> cluster.job(forgetful, "").path("state").asText().equals("FAILED"));
-    assertThat(cluster.job(forgetful, "/exceptions").toString())
+    assertThat(cluster.awaitFailure(submit("-p", "2")))
         .contains("there is no state to resume from");
     assertThat(cluster.flinkRun(List.of(), List.of("model.tap=3")).exits(1).err())
         .contains("did you mean model.taps");

@@ -3,6 +3,7 @@ package io.tapline.cluster;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tapline.local.Snapshot;
 import io.tapline.testing.Child;
 import io.tapline.testing.FlinkJars;
 import java.io.IOException;
@@ -73,9 +74,37 @@ final class ProcessCluster implements AutoCloseable {
 
   /** Runs {@code flink stop} and returns the savepoint. */
   String stop(String job) {
+    return savepointBy("stop", job);
+  }
+
+  /** Runs {@code flink savepoint}, which leaves the job running, and returns the savepoint. */
+  String savepoint(String job) {
+    return savepointBy("savepoint", job);
+  }
+
+  private String savepointBy(String command, String job) {
     awaitRunning(job);
-    String out = flink("stop", job).exits(0).out();
-    return out.substring(out.indexOf("Path: ") + "Path: ".length()).strip();
+    String out = flink(command, job).exits(0).out();
+    return out.substring(out.indexOf("Path: ") + "Path: ".length())
+        .lines()
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Cancels a job, and returns the checkpoint that it leaves. */
+  String cancel(String job) throws IOException {
+    flink("cancel", job).exits(0);
+    Child.until("the job's end", () -> job(job, "").path("state").asText().equals("CANCELED"));
+    return Snapshot.newestIn(folder.resolve("checkpoints").resolve(job))
+        .orElseThrow()
+        .path()
+        .toString();
+  }
+
+  /** Waits for a job to fail for good, and returns its errors. */
+  String awaitFailure(String job) {
+    Child.until("its failure", () -> job(job, "").path("state").asText().equals("FAILED"));
+    return job(job, "/exceptions").toString();
   }
 
   JsonNode job(String id, String part) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapline.config.Settings;
+import io.tapline.kafka.Topics;
 import io.tapline.local.LocalBroker;
 import io.tapline.testing.Child;
 import io.tapline.testing.FlinkJars;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,11 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.security.auth.callback.Callback;
+import org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginCallbackHandler;
+import org.apache.kafka.common.security.oauthbearer.OAuthBearerValidatorCallback;
+import org.apache.kafka.common.security.oauthbearer.internals.unsecured.OAuthBearerUnsecuredJws;
+import org.apache.kafka.common.security.oauthbearer.internals.unsecured.OAuthBearerUnsecuredValidatorCallbackHandler;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,38 +57,78 @@ class JobJarIT {
             "listener.security.protocol.map", "CLIENT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT",
             "sasl.enabled.mechanisms", "OAUTHBEARER",
             "sasl.mechanism.inter.broker.protocol", "OAUTHBEARER",
+            "listener.name.client.oauthbearer.sasl.server.callback.handler.class",
+                AnySignature.class.getName(),
             "listener.name.client.oauthbearer.sasl.jaas.config", trusted);
     String token = Files.writeString(folder.resolve("token"), token()).toUri().toString();
     try (LocalBroker broker = LocalBroker.start(0, folder, 2, secured)) {
       String sasl =
           "kafka={servers: '%s', properties: {security.protocol: SASL_PLAINTEXT, sasl.mechanism: OAUTHBEARER}}"
               .formatted(broker.address());
-      List<String> command =
-          List.of(
-              Child.JAVA,
-              "@" + Child.RELEASE.resolve("lib/jvm.options"),
-              "-XX:TieredStopAtLevel=1",
-              "-Djava.io.tmpdir=" + folder,
-              "-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls=" + token,
-              "-cp",
-              JAR + File.pathSeparator + FlinkJars.classPath(),
-              TaplineJob.class.getName(),
-              "--set=" + sasl,
-              "--set=job.checkpoint-interval=300ms",
-              "--set=kafka.properties.sasl.jaas.config=" + LOGIN + ";",
-              "--set=kafka.properties.sasl.oauthbearer.token.endpoint.url=" + token,
-              "--set=kafka.properties.sasl.login.callback.handler.class=org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginCallbackHandler");
       try (Kafka kafka =
           new Kafka(Settings.of(sasl, "kafka.properties.sasl.jaas.config=" + trusted).kafka())) {
         kafka.send("samples", Readings.list(2, 100));
-        try (Child job = new Child(folder, Map.of(), command)) {
+        try (Child job =
+            job(
+                List.of("-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls=" + token),
+                sasl,
+                "job.checkpoint-interval=300ms",
+                "kafka.properties.sasl.jaas.config=" + LOGIN + ";",
+                "kafka.properties.sasl.oauthbearer.token.endpoint.url=" + token,
+                "kafka.properties.sasl.login.callback.handler.class="
+                    + OAuthBearerLoginCallbackHandler.class.getName())) {
+          Child.until(
+              "the job's start",
+              () ->
+                  !job.isAlive()
+                      || Topics.describe(kafka.admin(), List.of("residuals")).size() == 1);
+          assertThat(job.isAlive()).as(job::err).isTrue();
           assertThat(kafka.awaitResults("residuals", 100).count()).isEqualTo(100);
         }
       }
     }
   }
 
-  /** Unsigned, as the broker's validator for trials takes it. */
+  @Test
+  void endsAtAPropertyThatNoClientTakesWithoutQuotingASecret() throws IOException {
+    Child job =
+        job(
+            List.of(),
+            "kafka.servers=127.0.0.1:" + Child.freePort(),
+            "kafka.properties.security.protocol=SASL_PLAINTEXT",
+            "kafka.properties.sasl.jaas.config=" + LOGIN + " hunter2;");
+
+    assertThat(job.exits(1).err() + job.out())
+        .contains("sasl.jaas.config is")
+        .doesNotContain("hunter2");
+  }
+
+  private Child job(List<String> javaOptions, String... settings) throws IOException {
+    List<String> command =
+        new ArrayList<>(List.of(Child.JAVA, "@" + Child.RELEASE.resolve("lib/jvm.options")));
+    command.addAll(javaOptions);
+    command.addAll(
+        List.of(
+            "-XX:TieredStopAtLevel=1",
+            "-Djava.io.tmpdir=" + folder,
+            "-cp",
+            JAR + File.pathSeparator + FlinkJars.classPath(),
+            TaplineJob.class.getName()));
+    Stream.of(settings).forEach(setting -> command.add("--set=" + setting));
+    return new Child(folder, Map.of(), command);
+  }
+
+  /** The broker's check of tokens. */
+  public static final class AnySignature extends OAuthBearerUnsecuredValidatorCallbackHandler {
+    @Override
+    public void handle(Callback[] callbacks) {
+      if (callbacks[0] instanceof OAuthBearerValidatorCallback check) {
+        String unsigned = check.tokenValue().replaceFirst("[^.]*$", "");
+        check.token(new OAuthBearerUnsecuredJws(unsigned, "sub", "scope"));
+      }
+    }
+  }
+
   private static String token() {
     long now = Instant.now().getEpochSecond();
     return Stream.of(
@@ -89,6 +136,6 @@ class JobJarIT {
             "{\"sub\":\"ops\",\"scope\":\"all\",\"iat\":%d,\"exp\":%d}"
                 .formatted(now - 10, now + 3600))
         .map(part -> Base64.getUrlEncoder().withoutPadding().encodeToString(part.getBytes(UTF_8)))
-        .collect(Collectors.joining(".", "", "."));
+        .collect(Collectors.joining(".", "", ".c2ln"));
   }
 }

@@ -9,6 +9,7 @@ import io.tapline.testing.Kafka;
 import io.tapline.testing.Readings;
 import io.tapline.testing.Results;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -152,6 +153,21 @@ class MemoryIT extends JobFixture {
 
     assertThat(kafka.read(output)).hasSize(8);
     assertThat(kafka.read(rejects)).hasSize(2);
+  }
+
+  @Test
+  void replayRefusesAFloodTooAndKeepsRunningOutOfMemoryFromItsResults() throws IOException {
+    String file =
+        Files.write(folder.resolve("flood.jsonl"), Readings.list(30_000, 30_000)).toString();
+    Map<String, String> small = Map.of("TAPLINE_JAVA_OPTS", "-Xmx48m");
+
+    Child bounded = tapline(small, "replay", file).exits(0).prints("too-many-channels");
+    Child unbounded = tapline(small, "replay", file, "job.max-channels=30000").exits(1);
+
+    assertThat(unbounded.err()).contains("tapline: out of memory");
+    assertThat((bounded.out() + unbounded.out()).lines())
+        .isNotEmpty()
+        .allMatch(line -> line.matches("\\{.*}"));
   }
 
   private ProducerRecord<byte[], byte[]> padded(String json, int spaces) {

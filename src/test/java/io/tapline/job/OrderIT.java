@@ -30,7 +30,7 @@ class OrderIT extends JobFixture {
 
     try (Child run = tapline("run", "job.parallelism=2", "job.checkpoint-interval=100ms")) {
       // The group has offsets once a checkpoint holds samples that wait for their turn.
-      Child.until("a checkpoint part-way", () -> !run.isAlive() || kafka.progress(name) > 0);
+      Child.until("a checkpoint part-way", () -> !run.isAlive() || kafka.progress(name, input) > 0);
       assertThat(kafka.read(output)).hasSizeLessThan(records.size());
     }
     tapline("run", "--until-end", "job.parallelism=2").exits(0);

@@ -70,7 +70,11 @@ class ReplicationIT {
             .allMatch(partition -> partition.replicas().size() == 3);
 
         brokers.remove(2).close();
-        kafka.send("samples", RECORDS.subList(2000, 4000));
+        // With no key, they also depend on the readers' finding each partition's end again.
+        kafka.send(
+            RECORDS.stream()
+                .skip(2000)
+                .map(json -> Kafka.unkeyed("samples", Math.floorMod(json.hashCode(), 6), json)));
 
         kafka
             .awaitResults("residuals", 4000)

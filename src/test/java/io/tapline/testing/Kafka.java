@@ -113,11 +113,12 @@ public final class Kafka implements AutoCloseable {
   }
 
   /** How many input records a job's checkpoints have covered. */
-  public long progress(String group) {
+  public long progress(String group, String topic) {
     return Topics.await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
-        .values()
+        .entrySet()
         .stream()
-        .mapToLong(committed -> committed.offset())
+        .filter(committed -> committed.getKey().topic().equals(topic))
+        .mapToLong(committed -> committed.getValue().offset())
         .sum();
   }
 

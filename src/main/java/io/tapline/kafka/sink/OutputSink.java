@@ -70,7 +70,7 @@ public final class OutputSink extends ProcessFunction<Output, Void>
                 new ListStateDescriptor<>("receipts", BytePrimitiveArraySerializer.INSTANCE));
     List<Ledger> saved = Ledger.fromBytes(ledgers.get());
     TaskInfo task = getRuntimeContext().getTaskInfo();
-    Admin admin = Clients.admin(settings.kafka());
+    Admin admin = Clients.adminOfJob(settings.kafka());
     try {
       Destination destination = Destination.prepare(admin, settings);
       try (KafkaBroker broker = new KafkaBroker(admin, destination)) {

@@ -36,7 +36,7 @@ final class Discovery implements AutoCloseable {
   Discovery(Settings settings, Map<String, TopicShape> met) {
     this.settings = settings;
     this.met = new HashMap<>(met);
-    admin = Clients.admin(settings.kafka());
+    admin = Clients.adminOfJob(settings.kafka());
   }
 
   Map<String, Found> list() {

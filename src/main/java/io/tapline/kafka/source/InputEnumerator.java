@@ -38,10 +38,12 @@ final class InputEnumerator implements SplitEnumerator<InputSplit, Catalog> {
   private final Settings settings;
   private final SplitEnumeratorContext<InputSplit> context;
   private final Catalog catalog;
-  private final Discovery discovery;
   private final Map<Integer, Progress> progress = new HashMap<>();
   private final Map<Integer, Layout> toldLayout = new HashMap<>();
   private final Map<Integer, Pace> toldPace = new HashMap<>();
+
+  /** Null until the start. */
+  private @Nullable Discovery discovery;
 
   /** The input topics that exist. Null before they are listed, and again after a reader fails. */
   private @Nullable Map<String, TopicShape> present;
@@ -50,11 +52,11 @@ final class InputEnumerator implements SplitEnumerator<InputSplit, Catalog> {
     this.settings = settings;
     this.context = context;
     this.catalog = catalog;
-    discovery = new Discovery(settings, catalog.topics);
   }
 
   @Override
   public void start() {
+    discovery = new Discovery(settings, catalog.topics);
     context.callAsync(discovery::list, this::take, 0, DISCOVERY_MILLIS);
   }
 
@@ -120,7 +122,7 @@ final class InputEnumerator implements SplitEnumerator<InputSplit, Catalog> {
     toldLayout.remove(subtask);
     toldPace.remove(subtask);
     // It may have failed because a topic has changed.
-    if (present != null) {
+    if (present != null && discovery != null) {
       present = null;
       context.callAsync(discovery::list, this::take);
     }
@@ -181,6 +183,8 @@ final class InputEnumerator implements SplitEnumerator<InputSplit, Catalog> {
 
   @Override
   public void close() {
-    discovery.close();
+    if (discovery != null) {
+      discovery.close();
+    }
   }
 }

@@ -93,7 +93,7 @@ final class InputReader implements SourceReader<Input, InputSplit> {
     this.context = context;
     patienceMillis = InputSource.patience(settings).toMillis();
     decoder = new RecordDecoder(settings.input());
-    admin = Clients.admin(settings.kafka());
+    admin = Clients.adminOfJob(settings.kafka());
     pacing = new Pacing(settings);
     continuity = new Continuity(settings, admin, this::emit);
     HeapShare heap = HeapShare.of(context.getConfiguration(), context.currentParallelism());
