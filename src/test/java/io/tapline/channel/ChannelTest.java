@@ -163,7 +163,7 @@ class ChannelTest {
     byte[] state = trained(GD).save();
     state[0]++;
     assertThatThrownBy(() -> Channel.restore(state, Model.DEFAULT))
-        .hasMessageContainingAll("format version 3", "newer release");
+        .hasMessageContainingAll("format version " + (ChannelLayout.VERSION + 1), "newer release");
   }
 
   private Channel trained(String settings) {

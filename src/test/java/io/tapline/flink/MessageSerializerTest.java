@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tapline.channel.Block;
 import io.tapline.channel.BlockResult;
+import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Control;
 import io.tapline.channel.Event;
 import io.tapline.channel.Origin;
@@ -19,6 +20,7 @@ import java.util.List;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.junit.jupiter.api.Test;
 
 class MessageSerializerTest {
@@ -40,6 +42,7 @@ class MessageSerializerTest {
             Sample.of("\"🎛\n" + "x".repeat(70_000), Timed.NO_TIME, -0.5),
             new Sample("a", 1, 2, Shape.regressors(3), new double[] {1, 2, 3}, origin),
             new Unordered(block, 77),
+            new Unordered(block, 77, 78),
             new Control("a", 9, Control.Action.RESUME, Origin.line(4)),
             new Reject(Reject.Reason.BAD_TIME, "why", origin, "what"),
             new Result("a", 1L << 33, 2, 3, 4, 5, 6, 7, true, Event.LATE),
@@ -71,6 +74,7 @@ class MessageSerializerTest {
             () ->
                 TypeSerializerSnapshot.readVersionedSnapshot(
                     new DataInputDeserializer(bytes), getClass().getClassLoader()))
-        .hasMessageContaining("format version 3");
+        .isInstanceOf(SuppressRestartsException.class)
+        .hasStackTraceContaining("format version " + (ChannelLayout.VERSION + 1));
   }
 }

@@ -31,7 +31,7 @@ class SealedFixtureIT {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = "sealed-v2")
+  @ValueSource(strings = {"sealed-v2", "sealed-v3"})
   void regainsTheUncommittedResultsOf(String fixture) throws IOException {
     FileUtils.expandDirectory(brokerFiles(fixture), flinkPath(folder));
     try (BrokerProcess broker = new BrokerProcess(folder)) {
