@@ -15,7 +15,7 @@
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <output.directory>${project.basedir}/target</output.directory>
-    <test.tags>!cluster &amp; !long</test.tags>
+    <test.tags>!slow &amp; !cluster &amp; !long</test.tags>
     <release.formats>dir,tar.gz</release.formats>
     <flink.version>2.2.1</flink.version>
     <kafka.version>4.2.0</kafka.version>
@@ -260,6 +260,26 @@
       <version>5.0.0-2.2</version>
       <scope>test</scope>
     </dependency>
+    <!-- The operator's test harness. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-runtime</artifactId>
+      <version>${flink.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-test-utils-junit</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-json</artifactId>
@@ -356,6 +376,7 @@
                 <exclude>io/tapline/cli/**</exclude>
                 <exclude>io/tapline/lab/**</exclude>
                 <exclude>io/tapline/local/**</exclude>
+                <exclude>io/tapline/recording/**</exclude>
               </excludes>
             </configuration>
           </execution>

@@ -3,12 +3,18 @@ package io.tapline;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -34,12 +40,16 @@ class ArchitectureTest {
 
   private static final List<Layer> LAYERS =
       List.of(
+          new Layer("state"),
           new Layer("kernel", "jdk.incubator.vector..", "com.sun.management.."),
           new Layer("filter"),
+          new Layer("alarm"),
+          new Layer("mse"),
           new Layer("channel"),
+          new Layer("order"),
           new Layer("config", "org.snakeyaml.."),
-          new Layer(
-              "format", JACKSON, "ch.randelshofer..", "de.siegmar..", "org.apache.commons.io.."),
+          new Layer("format", JACKSON, "ch.randelshofer.."),
+          new Layer("recording", "ch.randelshofer..", "de.siegmar..", "org.apache.commons.io.."),
           new Layer("flink", FLINK, LOG),
           new Layer("kafka", FLINK, KAFKA, LOG),
           new Layer("job", FLINK),
@@ -71,6 +81,29 @@ class ArchitectureTest {
         .resideInAnyPackage(LAYERS.stream().map(Layer::packages).toArray(String[]::new))
         .check(CLASSES);
     slices().matching("io.tapline.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void theJobReadsNoFiles() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("io.tapline.flink..", "io.tapline.kafka..", "io.tapline.job..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.tapline.recording..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void noFileNameIsUsedTwiceAndNoFolderIsCrowded() throws IOException {
+    List<Path> files;
+    try (Stream<Path> all = Files.walk(Path.of("src"))) {
+      files = all.filter(file -> file.toString().matches(".*(?<!package-info)\\.java")).toList();
+    }
+    assertThat(files).map(Path::getFileName).doesNotHaveDuplicates();
+    assertThat(
+            files.stream().collect(Collectors.groupingBy(Path::getParent, Collectors.counting())))
+        .allSatisfy((folder, count) -> assertThat(count).as("%s", folder).isLessThanOrEqualTo(20));
   }
 
   @Test

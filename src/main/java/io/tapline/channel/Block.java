@@ -1,6 +1,7 @@
 package io.tapline.channel;
 
 import io.tapline.filter.Shape;
+import io.tapline.filter.Step;
 import java.util.Arrays;
 
 /**
@@ -27,9 +28,6 @@ public record Block(
     Origin origin)
     implements Timed {
 
-  /** Keeps the time from overflowing, however small the rate. */
-  private static final double MAX_ELAPSED_MILLIS = 1e15;
-
   /** The forms a block takes on the wire. */
   public enum Encoding {
     JSON,
@@ -39,9 +37,7 @@ public record Block(
 
   /** The time of the sample at an index. With no rate, all have the block's. */
   public long timeOf(int index) {
-    return time != NO_TIME && rate > 0
-        ? time + (long) Math.min(index * 1000.0 / rate, MAX_ELAPSED_MILLIS)
-        : time;
+    return Step.timeOf(time, rate, index);
   }
 
   /** The samples from one index up to, but not including, another. */

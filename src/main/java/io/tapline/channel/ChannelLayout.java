@@ -2,18 +2,21 @@ package io.tapline.channel;
 
 import io.tapline.filter.FilterSpec;
 import io.tapline.filter.Rule;
-import io.tapline.filter.Shape;
-import io.tapline.filter.StateReader;
-import io.tapline.filter.StateWriter;
+import io.tapline.mse.MsePageStore;
+import io.tapline.state.Format2;
+import io.tapline.state.SavedSections;
+import io.tapline.state.StateReader;
+import io.tapline.state.StateSection;
+import io.tapline.state.StateWriter;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Owns the bytes of a channel's state. Numbers are little-endian.
+ * Owns the bytes of a channel's state. It is public only for Tapline's Flink code, and is not part
+ * of the API. Numbers are little-endian.
  *
  * <pre>
  * bytes  field
@@ -21,149 +24,87 @@ import java.util.stream.Collectors;
  *   8    count of results
  *   8    time of the last sample
  *   1    frozen
- *   1    whether the rest follows; not after a reset or retirement
- *   1+k  the rule's name, after its length
- *   4    taps
- *   8    eta, 0 when self-tuning
- *   8    u
- *   4    mse-window
- *   4    shape: -1 reference, 0 own past, else the count of regressors
- *   4+1  a new shape on trial, and how many inputs in a row had it
- *   1    whether advice was given
- *   8    the largest number seen
- *   1    whether the MSE window is whole here, or has {@link Pages} elsewhere
- *   ...  the detector, the rolling MSE, the filter: each as its own save method writes it
+ *   ...  a {@link StateSection} for each part; none after a reset or retirement
  * </pre>
- *
- * <p>Version 2 has the same bytes. Version 1 lacks the byte about the MSE window, which is always
- * whole.
  */
 public final class ChannelLayout {
-  /** Any change to these bytes, a part's included, needs a new version and a reader for the old. */
+  /** Of the header and the framing of sections, whose contents have versions of their own. */
   public static final int VERSION = 3;
 
-  /** The length of a channel that has no model: up to "whether the rest follows". */
-  static final int BLANK_BYTES = 19;
+  /** The length of a channel that has learned nothing, in any version. */
+  public static final int BLANK_BYTES = 19;
 
   private static final Map<String, Rule> RULES =
       Arrays.stream(Rule.values()).collect(Collectors.toMap(Rule::label, rule -> rule));
 
   private ChannelLayout() {}
 
-  /** Writes the channel's bytes, but not its {@link Pages}, and returns the writer. */
+  /** Writes the channel's bytes, but not its {@link MsePageStore}, and returns the writer. */
   public static StateWriter write(Channel channel, StateWriter out) {
     return write(channel, out, false);
   }
 
-  static byte[] writeWhole(Channel channel) {
-    return write(channel, new StateWriter(), true).take();
-  }
-
-  private static StateWriter write(Channel channel, StateWriter out, boolean whole) {
+  static StateWriter write(Channel channel, StateWriter out, boolean whole) {
     out.writeByte(VERSION);
     out.writeLong(channel.count);
     out.writeLong(channel.lastTime);
     out.writeBoolean(channel.frozen);
-    Learner learner = channel.learner;
-    out.writeBoolean(learner != null);
-    if (learner != null) {
-      FilterSpec spec = channel.model.filter();
-      out.writeWord(spec.rule().label());
-      out.writeInt(spec.taps());
-      out.writeDouble(spec.learningRate());
-      out.writeDouble(spec.totalWeight());
-      out.writeInt(learner.mse.window());
-      out.writeInt(learner.shape.code());
-      out.writeInt(channel.newShape.code());
-      out.writeByte(channel.newShapeRun);
-      out.writeBoolean(channel.advised);
-      out.writeDouble(learner.peak);
-      out.writeBoolean(whole);
-      learner.detector.save(out);
-      learner.mse.save(out, whole);
-      learner.filter.save(out);
+    if (channel.learner != null) {
+      StateSection.MODEL.write(out, section -> writeModel(channel.model(), section));
+      channel.learner.save(out, whole);
     }
     return out;
   }
 
-  /** Refuses a version that this release cannot read. */
-  public static void requireKnown(int version) {
-    if (version < 1 || version > VERSION) {
-      throw new IllegalArgumentException(
-          "this state has format version %d and this Tapline reads up to %d; use the newer release that wrote it"
-              .formatted(version, VERSION));
-    }
-  }
-
-  /** What a saved channel has learned, whatever its settings were; empty if nothing. */
-  public static Optional<ChannelSummary> summarize(byte[] state) {
-    Channel channel = read(state, UnaryOperator.identity(), Model.DEFAULT, Pages.inMemory());
-    return Optional.ofNullable(channel.learner).map(learner -> ChannelSummary.of(channel, learner));
-  }
-
   /** Starts a channel whose pages are kept apart. */
-  public static Channel blank(Model model, Pages pages) {
+  public static Channel blank(Model model, MsePageStore pages) {
     return new Channel(model, pages);
   }
 
-  /** Continues a channel. If its bytes have the whole MSE window, they fill the pages. */
-  public static Channel read(byte[] state, Model model, Pages pages) {
-    return read(state, saved -> model, model, pages);
-  }
-
-  private static Channel read(
-      byte[] state, UnaryOperator<Model> modelAfter, Model modelIfBlank, Pages pages) {
-    StateReader in = new StateReader(state);
-    int version = in.readByte();
-    requireKnown(version);
-    long count = in.readLong();
-    long lastTime = in.readLong();
-    boolean frozen = in.readBoolean();
-    Model saved = in.readBoolean() ? readModel(in) : null;
-    Channel channel = new Channel(saved == null ? modelIfBlank : modelAfter.apply(saved), pages);
-    channel.count = count;
-    channel.lastTime = lastTime;
-    channel.frozen = frozen;
-    if (saved != null) {
-      readLearner(in, version, saved, channel);
-    }
+  /**
+   * Continues a channel. If its bytes have the whole MSE window, they fill the pages.
+   *
+   * @param model null for the one that it was saved with, as far as state keeps that
+   */
+  public static Channel read(StateReader in, @Nullable Model model, MsePageStore pages) {
+    Channel channel = new Channel(Model.DEFAULT, pages);
+    readInto(channel, in, model);
     return channel;
   }
 
-  private static Model readModel(StateReader in) {
-    String label = in.readWord();
-    Rule rule = Objects.requireNonNull(RULES.get(label));
-    FilterSpec spec = FilterSpec.fixedStep(rule, in.readInt(), in.readDouble(), in.readDouble());
-    return new Model(spec, in.readInt(), Model.DEFAULT.sensitivity());
+  static void readInto(Channel channel, StateReader in, @Nullable Model model) {
+    int version = in.readByte();
+    StateSection.requireKnown(version, VERSION);
+    channel.count = in.readLong();
+    channel.lastTime = in.readLong();
+    channel.frozen = in.readBoolean();
+    SavedSections sections = version < 3 ? Format2.read(version, in) : new SavedSections(in);
+    Model saved =
+        sections.has(StateSection.MODEL)
+            ? readModel(sections.peek(StateSection.MODEL))
+            : Model.DEFAULT;
+    channel.takeOver(sections, saved, model == null ? saved : model);
   }
 
-  private static void readLearner(StateReader in, int version, Model saved, Channel channel) {
-    Shape shape = Shape.ofCode(in.readInt());
-    FilterSpec spec = channel.model.filter();
-    if (!spec.continues(saved.filter(), shape) || spec.objectionTo(shape).isPresent()) {
-      // A blank filter that stayed frozen would never predict anything.
-      channel.frozen = false;
-      RollingMse.discard(saved.mseWindow(), channel.pages);
-      return;
-    }
-    channel.newShape = Shape.ofCode(in.readInt());
-    channel.newShapeRun = in.readByte();
-    channel.advised =
-        in.readBoolean()
-            && spec.learningRate() == saved.filter().learningRate()
-            && spec.totalWeight() == saved.filter().totalWeight();
-    Learner learner = new Learner(channel.model, shape, channel.pages);
-    learner.peak = in.readDouble();
-    boolean whole = version == 1 || in.readBoolean();
-    learner.detector.load(in);
-    if (saved.mseWindow() == channel.model.mseWindow()) {
-      learner.mse.load(in, whole);
-    } else {
-      // A window of another length starts empty: the saved sums do not give its squares.
-      new RollingMse(saved.mseWindow(), Pages.inMemory()).load(in, whole);
-      RollingMse.discard(saved.mseWindow(), channel.pages);
-    }
-    learner.filter.load(in);
-    channel.learner = learner;
+  /** Only what decides whether a later model can go on with what was learned. */
+  private static void writeModel(Model model, StateWriter out) {
+    FilterSpec spec = model.filter();
+    out.writeWord(spec.rule().label());
+    out.writeInt(spec.taps());
+    out.writeDouble(spec instanceof FilterSpec.Gradient step ? step.learningRate() : 0);
+    out.writeDouble(spec instanceof FilterSpec.Gradient step ? step.totalWeight() : 0);
+    out.writeInt(model.mseWindow());
+  }
+
+  private static Model readModel(StateReader in) {
+    Rule rule = Objects.requireNonNull(RULES.get(in.readWord()));
+    int taps = in.readInt();
+    double learningRate = in.readDouble();
+    double totalWeight = in.readDouble();
+    FilterSpec spec =
+        learningRate > 0 && rule.takesLearningRate()
+            ? FilterSpec.fixedStep(rule, taps, learningRate, totalWeight)
+            : FilterSpec.of(rule, taps);
+    return new Model(spec, in.readInt(), Model.DEFAULT.sensitivity());
   }
 }

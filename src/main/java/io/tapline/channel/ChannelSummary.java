@@ -2,6 +2,8 @@ package io.tapline.channel;
 
 import io.tapline.filter.FilterSpec;
 import io.tapline.filter.Shape;
+import io.tapline.mse.MsePageStore;
+import io.tapline.state.StateReader;
 import java.util.Optional;
 
 /**
@@ -14,7 +16,7 @@ import java.util.Optional;
  * @param mse its rolling MSE; NaN before the first residual
  * @param frozen whether adaptation is stopped
  * @param weights newest tap first
- * @param handicap which setting keeps the weights from fitting, if one does
+ * @param fitWarning which setting keeps the weights from fitting, if one does
  */
 @SuppressWarnings("ArrayRecordComponent") // A list would box every number.
 public record ChannelSummary(
@@ -25,22 +27,27 @@ public record ChannelSummary(
     double mse,
     boolean frozen,
     double[] weights,
-    Optional<String> handicap) {
+    Optional<String> fitWarning) {
 
   /** The channel as it is now; empty if it has learned nothing. */
   public static Optional<ChannelSummary> of(Channel channel) {
     return Optional.ofNullable(channel.learner).map(learner -> of(channel, learner));
   }
 
-  static ChannelSummary of(Channel channel, Learner learner) {
+  /** What a saved channel has learned, whatever its settings were; empty if nothing. */
+  public static Optional<ChannelSummary> of(byte[] state) {
+    return of(ChannelLayout.read(new StateReader(state), null, MsePageStore.inMemory()));
+  }
+
+  private static ChannelSummary of(Channel channel, Learner learner) {
     return new ChannelSummary(
-        channel.model.filter(),
+        channel.model().filter(),
         learner.shape,
         channel.count,
         channel.lastTime,
         learner.mse.mean(),
         channel.frozen,
         learner.filter.weights(),
-        learner.filter.handicap());
+        learner.filter.fitWarning());
   }
 }

@@ -1,9 +1,11 @@
 package io.tapline.channel;
 
+import io.tapline.filter.Step;
+
 /** An input that has its place in one channel's order. */
-public sealed interface Timed extends Input permits Sample, Block, Control {
+public sealed interface Timed extends Input permits Sample, Block, Control, Skip {
   /** The time of an input that has none. */
-  long NO_TIME = Long.MIN_VALUE;
+  long NO_TIME = Step.NO_TIME;
 
   /** Epoch milliseconds, or {@link #NO_TIME}. */
   long time();

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.ChannelSummary;
 import io.tapline.channel.Timed;
 import io.tapline.config.TaplineException;
@@ -59,8 +58,7 @@ final class InspectCommand implements Callable<Integer> {
     SavedChannels.read(
         snapshot,
         uid,
-        (name, state) ->
-            ChannelLayout.summarize(state).ifPresent(channel -> print(name, channel, json)));
+        (name, state) -> ChannelSummary.of(state).ifPresent(channel -> print(name, channel, json)));
     json.flush();
     return ExitCode.OK;
   }
@@ -79,8 +77,8 @@ final class InspectCommand implements Callable<Integer> {
         json.writeObject(finiteOrNull(weight));
       }
       json.writeEndArray();
-      if (channel.handicap().isPresent()) {
-        json.writeStringField("advice", channel.handicap().get());
+      if (channel.fitWarning().isPresent()) {
+        json.writeStringField("advice", channel.fitWarning().get());
       }
       json.writeEndObject();
       json.writeRaw('\n');
@@ -92,10 +90,10 @@ final class InspectCommand implements Callable<Integer> {
   private static void writeModel(FilterSpec filter, JsonGenerator json) throws IOException {
     json.writeStringField("rule", filter.rule().label());
     json.writeNumberField("taps", filter.taps());
-    if (filter.learningRate() > 0) {
-      json.writeNumberField("eta", filter.learningRate());
+    if (filter instanceof FilterSpec.Gradient step) {
+      json.writeNumberField("eta", step.learningRate());
       if (filter.rule().hasTotalWeight()) {
-        json.writeNumberField("u", filter.totalWeight());
+        json.writeNumberField("u", step.totalWeight());
       }
     }
   }

@@ -1,14 +1,11 @@
 package io.tapline.cli;
 
-import io.tapline.channel.Channels;
-import io.tapline.channel.Input;
 import io.tapline.channel.Output;
-import io.tapline.channel.Timed;
-import io.tapline.channel.Unordered;
 import io.tapline.config.Settings;
 import io.tapline.config.TaplineException;
-import io.tapline.format.Recording;
 import io.tapline.lab.report.Report;
+import io.tapline.order.InMemoryChannels;
+import io.tapline.recording.Recording;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -53,21 +50,17 @@ final class ReplayCommand implements Callable<Integer> {
 
   private void replayAndDraw(Settings settings, ReplayOutput output, Path page) {
     Report report = new Report();
-    Channels channels = replay(settings, output, output.andThen(report));
+    InMemoryChannels channels = replay(settings, output, output.andThen(report));
     report.write(page, Recording.name(file), channels.byName());
   }
 
-  private Channels replay(Settings settings, ReplayOutput output, Consumer<Output> outputs) {
-    Channels channels =
-        new Channels(
+  private InMemoryChannels replay(
+      Settings settings, ReplayOutput output, Consumer<Output> outputs) {
+    InMemoryChannels channels =
+        new InMemoryChannels(
             settings.models()::forChannel, settings.job().maxChannels(), outputs, output::advise);
-    Consumer<Input> inputs =
-        settings.input().reorder().isZero()
-            ? channels
-            : input ->
-                channels.accept(input instanceof Timed timed ? new Unordered(timed, 0) : input);
     try {
-      Recording.read(file, settings.input(), inputs, output::flush);
+      Recording.read(file, settings.input(), channels, output::flush);
     } finally {
       // What was read before a failure still has its results.
       channels.finish();

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.config.TaplineException;
-import io.tapline.format.OutputEncoder;
+import io.tapline.format.output.OutputEncoder;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -84,12 +84,20 @@ final class ReplayOutput implements Consumer<Output> {
 
   private void fail(IOException e) {
     results = OutputStream.nullOutputStream();
-    // Java has no exception of its own for a closed pipe.
-    if (!String.valueOf(e.getMessage()).contains("pipe")) {
+    if (!isPipe()) {
       throw new TaplineException("cannot write results: " + e.getMessage(), e);
     }
     if (stopsWithReader) {
       throw new ReaderGone(e);
+    }
+  }
+
+  /** Java has no exception of its own for a closed pipe, but only a pipe has no position. */
+  private static boolean isPipe() {
+    try {
+      return new FileOutputStream(FileDescriptor.out).getChannel().position() < 0;
+    } catch (IOException e) {
+      return true;
     }
   }
 

@@ -1,5 +1,6 @@
 package io.tapline.config;
 
+import io.tapline.filter.BadParameter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -162,6 +163,10 @@ final class Section {
   /** An error whose message is the full key followed by the complaint. */
   SettingsException refuse(String key, String complaint) {
     return new SettingsException(prefix + key + " " + complaint);
+  }
+
+  SettingsException refuse(BadParameter parameter) {
+    return new SettingsException(prefix + parameter.getMessage());
   }
 
   /** The full keys asked for so far. */

@@ -1,6 +1,8 @@
 package io.tapline.filter;
 
 import io.tapline.filter.FilterSpec.Alpha;
+import io.tapline.state.StateReader;
+import io.tapline.state.StateWriter;
 
 /**
  * Fritzsch's second level (equations 2.2 and 2.4): the share r of the last step that the next one
@@ -31,16 +33,16 @@ public final class Momentum {
   }
 
   /** How many times further a step carries once better and worse are equally likely. */
-  static double steadyGain(FilterSpec spec) {
+  public static double steadyGain(FilterSpec.Gradient spec) {
     return spec.rule().hasMomentum() ? 1 / (1 - spec.alpha().drift() / spec.alpha().fade()) : 1;
   }
 
-  void save(StateWriter out) {
+  public void save(StateWriter out) {
     out.writeDouble(share);
     out.writeDouble(lastLoss);
   }
 
-  void load(StateReader in) {
+  public void load(StateReader in) {
     share = in.readDouble();
     lastLoss = in.readDouble();
   }

@@ -1,5 +1,2 @@
-/**
- * The update rules, with a fixed step or self-tuning, and their steady-state theory. A fixed-step
- * rule is an additive step on a vector z and a link from z to the weights.
- */
+/** What a filter is, and the settings that describe one. */
 package io.tapline.filter;

@@ -1,15 +1,19 @@
 package io.tapline.flink;
 
-import io.tapline.channel.ChannelLimit;
-import io.tapline.channel.ChannelRunner;
-import io.tapline.channel.ChannelTable;
 import io.tapline.channel.Input;
-import io.tapline.channel.LiveChannels;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
-import io.tapline.channel.Reorder;
 import io.tapline.config.Models;
+import io.tapline.flink.runtime.BackendCheck;
+import io.tapline.flink.runtime.ChannelMetrics;
+import io.tapline.flink.runtime.HeapShare;
+import io.tapline.flink.runtime.Retirement;
 import io.tapline.kernel.VectorSupport;
+import io.tapline.order.ChannelLimit;
+import io.tapline.order.ChannelRunner;
+import io.tapline.order.ChannelTable;
+import io.tapline.order.LiveChannels;
+import io.tapline.order.ReorderBuffer;
 import java.time.Duration;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.runtime.state.KeyedStateBackend;
@@ -26,6 +30,7 @@ import org.apache.flink.streaming.api.operators.sorted.state.BatchExecutionKeyed
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,7 +39,8 @@ import org.slf4j.LoggerFactory;
  * channels to keyed state once for each checkpoint instead of once for each sample, and only an
  * operator may choose the current key.
  *
- * <p>A watermark releases the unordered inputs that were read by its time; see {@link Reorder}.
+ * <p>A watermark releases the unordered inputs that were read by its time; see {@link
+ * ReorderBuffer}.
  */
 final class ChannelOperator extends AbstractStreamOperator<Output>
     implements OneInputStreamOperator<Input, Output>, BoundedOneInput {
@@ -45,6 +51,7 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
   private final Models models;
   private final Duration retireAfter;
   private final int maxChannels;
+  private final long maxCacheBytes;
 
   private transient ChannelLimit limit;
   private transient ChannelTable channels;
@@ -54,8 +61,11 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
   private transient ChannelMetrics counts;
   private transient TimestampedCollector<Output> collector;
   private transient boolean hasRefused;
+  private transient @Nullable String kernel;
 
-  ChannelOperator(Models models, Duration retireAfter, int maxChannels) {
+  /** The cache takes its share of the heap, but never more than {@code maxCacheBytes}. */
+  ChannelOperator(Models models, Duration retireAfter, int maxChannels, long maxCacheBytes) {
+    this.maxCacheBytes = maxCacheBytes;
     this.models = models;
     this.retireAfter = retireAfter;
     this.maxChannels = maxChannels;
@@ -91,7 +101,13 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
     channels =
         batch
             ? new LiveChannels(models::forChannel, limit)
-            : new ChannelStore(backend, context, models, retirement::now, heap.forCache(), limit);
+            : new ChannelStore(
+                backend,
+                context,
+                models,
+                retirement::now,
+                Math.min(maxCacheBytes, heap.forCache()),
+                limit);
     runner = new ChannelRunner(channels, limit, heap.forLanes(), this::emit, new AdviceLog());
     heldInputs = new HeldInputs(backend, context.getKeyedStateStore());
     runner.held().restore(heldInputs.read());
@@ -110,9 +126,7 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
   @Override
   public void open() throws Exception {
     super.open();
-    if (getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
-      LOGGER.info(VectorSupport.describe());
-    }
+    logKernel();
     collector = new TimestampedCollector<>(output);
     counts = new ChannelMetrics(getMetricGroup(), limit, runner.held()::size);
     if (channels instanceof ChannelStore store) {
@@ -150,6 +164,15 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
     }
     heldInputs.write(runner.held().snapshot());
     retirement.snapshot();
+    logKernel();
+  }
+
+  private void logKernel() {
+    String running = VectorSupport.describe();
+    if (!running.equals(kernel) && getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
+      LOGGER.info(running);
+    }
+    kernel = running;
   }
 
   private void emit(Output result) {

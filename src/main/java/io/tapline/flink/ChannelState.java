@@ -3,8 +3,9 @@ package io.tapline.flink;
 import io.tapline.channel.Channel;
 import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Model;
-import io.tapline.channel.Pages;
-import io.tapline.filter.StateWriter;
+import io.tapline.mse.MsePageStore;
+import io.tapline.state.StateReader;
+import io.tapline.state.StateWriter;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
@@ -63,8 +64,8 @@ public final class ChannelState {
     return length;
   }
 
-  Channel restore(Model model, Pages pages) {
-    return ChannelLayout.read(buffer, model, pages);
+  Channel restore(Model model, MsePageStore pages) {
+    return ChannelLayout.read(new StateReader(buffer, length), model, pages);
   }
 
   void overwrite(Channel channel, long newLastActive, StateWriter writer) {

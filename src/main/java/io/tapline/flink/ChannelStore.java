@@ -2,14 +2,14 @@ package io.tapline.flink;
 
 import io.tapline.channel.Channel;
 import io.tapline.channel.ChannelLayout;
-import io.tapline.channel.ChannelLimit;
-import io.tapline.channel.ChannelTable;
 import io.tapline.channel.Control;
-import io.tapline.channel.LiveChannels;
 import io.tapline.channel.Model;
-import io.tapline.channel.Pages;
 import io.tapline.config.Models;
-import io.tapline.filter.StateWriter;
+import io.tapline.mse.MsePageStore;
+import io.tapline.order.ChannelLimit;
+import io.tapline.order.ChannelTable;
+import io.tapline.order.LiveChannels;
+import io.tapline.state.StateWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -47,7 +47,6 @@ final class ChannelStore implements ChannelTable {
   private static final class Entry {
     final String name;
     final Channel channel;
-    final Model model;
     long lastActive;
     boolean dirty;
 
@@ -57,8 +56,7 @@ final class ChannelStore implements ChannelTable {
     /** What the limit has counted for it. */
     long footprint;
 
-    Entry(String name, Channel channel, Model model) {
-      this.model = model;
+    Entry(String name, Channel channel) {
       this.name = name;
       this.channel = channel;
     }
@@ -78,7 +76,7 @@ final class ChannelStore implements ChannelTable {
   private long misses;
 
   /** The channel last read from state. The next miss caches it or writes it back. */
-  private @Nullable Entry visitor;
+  private @Nullable Entry uncached;
 
   ChannelStore(
       KeyedStateBackend<String> backend,
@@ -115,7 +113,7 @@ final class ChannelStore implements ChannelTable {
   public @Nullable Channel forUpdate(String name) {
     Entry entry = cache.get(name);
     if (entry == null) {
-      entry = visit(name);
+      entry = readUncached(name);
       if (entry == null) {
         return null;
       }
@@ -141,7 +139,7 @@ final class ChannelStore implements ChannelTable {
 
   /** Brings the keyed state up to date. */
   void snapshot() throws Exception {
-    settleVisitor();
+    settleUncached();
     for (Entry entry : cache.values()) {
       cachedBytes -= entry.bytes;
       write(entry);
@@ -186,20 +184,20 @@ final class ChannelStore implements ChannelTable {
         + (saved.isRetired() ? saved.length() : limit.fullSize(model, saved.length()));
   }
 
-  private @Nullable Entry visit(String name) {
-    if (visitor == null || !visitor.name.equals(name)) {
-      settleVisitor();
-      visitor = read(name);
+  private @Nullable Entry readUncached(String name) {
+    if (uncached == null || !uncached.name.equals(name)) {
+      settleUncached();
+      uncached = read(name);
     }
-    return visitor;
+    return uncached;
   }
 
-  private void settleVisitor() {
-    Entry entry = visitor;
+  private void settleUncached() {
+    Entry entry = uncached;
     if (entry == null) {
       return;
     }
-    visitor = null;
+    uncached = null;
     // Writing it out also tells its size.
     write(entry);
     if (cachedBytes < cacheLimit || ++misses % MISSES_PER_ADMISSION == 0) {
@@ -231,10 +229,10 @@ final class ChannelStore implements ChannelTable {
         limit.addChannels(1);
       }
       Model model = models.forChannel(name);
-      Pages pages = new KeyedPages(backend, pageState, name);
+      MsePageStore pages = new KeyedPages(backend, pageState, name);
       Channel channel =
           saved == null ? ChannelLayout.blank(model, pages) : saved.restore(model, pages);
-      Entry entry = new Entry(name, channel, model);
+      Entry entry = new Entry(name, channel);
       entry.footprint = saved == null ? 0 : footprint(name, saved, model);
       return entry;
     } catch (IOException e) {
@@ -254,7 +252,7 @@ final class ChannelStore implements ChannelTable {
       saved.overwrite(entry.channel, entry.lastActive, writer);
       state.update(saved);
       entry.bytes = saved.length() + LiveChannels.OVERHEAD_BYTES;
-      long footprint = footprint(entry.name, saved, entry.model);
+      long footprint = footprint(entry.name, saved, entry.channel.model());
       limit.addBytes(footprint - entry.footprint);
       entry.footprint = footprint;
     } catch (IOException e) {

@@ -1,7 +1,7 @@
 package io.tapline.flink;
 
-import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Unordered;
+import io.tapline.flink.runtime.Incurable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,6 +25,9 @@ import org.apache.flink.runtime.state.VoidNamespaceSerializer;
  * heap backend would keep the objects alive until the next checkpoint.
  */
 final class HeldInputs {
+  /** Each has only added kinds of input to the one before. */
+  private static final int VERSION = 3;
+
   private final ValueStateDescriptor<byte[]> descriptor =
       new ValueStateDescriptor<>("held", BytePrimitiveArraySerializer.INSTANCE);
   private final ListSerializer<Unordered> serializer =
@@ -47,7 +50,7 @@ final class HeldInputs {
         descriptor,
         (channel, held) -> {
           DataInputDeserializer in = new DataInputDeserializer(held.value());
-          Incurable.requireKnownFormat(in.readByte());
+          Incurable.requireKnownFormat(in.readByte(), VERSION);
           lists.add(serializer.deserialize(in));
           channelsInState.add(channel);
         });
@@ -65,7 +68,7 @@ final class HeldInputs {
     DataOutputSerializer out = new DataOutputSerializer(1024);
     for (Map.Entry<String, List<Unordered>> list : lists.entrySet()) {
       out.clear();
-      out.writeByte(ChannelLayout.VERSION);
+      out.writeByte(VERSION);
       serializer.serialize(list.getValue(), out);
       backend.setCurrentKey(list.getKey());
       state.update(out.getCopyOfBuffer());

@@ -1,6 +1,6 @@
 package io.tapline.flink;
 
-import io.tapline.channel.Pages;
+import io.tapline.mse.MsePageStore;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.IntSerializer;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 record KeyedPages(
     KeyedStateBackend<String> backend, MapState<Integer, byte[]> state, String channel)
-    implements Pages {
+    implements MsePageStore {
   static MapStateDescriptor<Integer, byte[]> descriptor() {
     return new MapStateDescriptor<>(
         "mse-pages", IntSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE);

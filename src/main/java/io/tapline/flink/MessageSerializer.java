@@ -9,10 +9,11 @@ import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
 import io.tapline.channel.Sample;
+import io.tapline.channel.Skip;
 import io.tapline.channel.Timed;
 import io.tapline.channel.Unordered;
 import io.tapline.filter.Shape;
-import io.tapline.filter.StateReader;
+import io.tapline.state.StateReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -39,12 +40,13 @@ final class MessageSerializer<T> extends OneFormatSerializer<T> {
   private static final int RESULT = 6;
   private static final int BLOCK_RESULT = 7;
   private static final int UNORDERED_BY_SENDING = 8;
+  private static final int SKIP = 9;
 
-  private transient @Nullable Names names;
+  private transient @Nullable NameInterner names;
 
-  private Names names() {
+  private NameInterner names() {
     if (names == null) {
-      names = new Names();
+      names = new NameInterner();
     }
     return names;
   }
@@ -84,6 +86,9 @@ final class MessageSerializer<T> extends OneFormatSerializer<T> {
     } else if (message instanceof Control control) {
       writeHead(CONTROL, control, out);
       out.writeUTF(control.action().name());
+    } else if (message instanceof Skip skip) {
+      writeHead(SKIP, skip, out);
+      out.writeDouble(skip.reference());
     } else {
       writeOutput((Output) message, out);
     }
@@ -92,7 +97,7 @@ final class MessageSerializer<T> extends OneFormatSerializer<T> {
   private Object read(DataInputView in) throws IOException {
     int tag = in.readByte();
     return switch (tag) {
-      case SAMPLE, BLOCK, CONTROL -> readTimed(tag, in);
+      case SAMPLE, BLOCK, CONTROL, SKIP -> readTimed(tag, in);
       case UNORDERED -> new Unordered((Timed) read(in), in.readLong());
       case UNORDERED_BY_SENDING -> new Unordered((Timed) read(in), in.readLong(), in.readLong());
       default -> readOutput(tag, in);
@@ -124,6 +129,7 @@ final class MessageSerializer<T> extends OneFormatSerializer<T> {
               readDoubles(in),
               Block.Encoding.valueOf(in.readUTF()),
               origin);
+      case SKIP -> new Skip(channel, time, in.readDouble(), origin);
       default -> new Control(channel, time, Control.Action.valueOf(in.readUTF()), origin);
     };
   }

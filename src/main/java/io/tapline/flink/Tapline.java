@@ -80,7 +80,7 @@ public final class Tapline {
             .transform(
                 "channels",
                 new MessageTypeInfo<>(Output.class),
-                new ChannelOperator(models, retireAfter, maxChannels))
+                new ChannelOperator(models, retireAfter, maxChannels, Long.MAX_VALUE))
             .uid(uid));
   }
 

@@ -4,21 +4,29 @@ import static org.apache.flink.table.annotation.ArgumentTrait.SET_SEMANTIC_TABLE
 
 import io.tapline.channel.Channel;
 import io.tapline.channel.ChannelLayout;
-import io.tapline.channel.Event;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
+import io.tapline.channel.ResultField;
 import io.tapline.channel.Sample;
 import io.tapline.channel.Timed;
 import io.tapline.config.Models;
-import io.tapline.filter.StateWriter;
+import io.tapline.state.StateReader;
+import io.tapline.state.StateWriter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.apache.flink.table.annotation.ArgumentHint;
 import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.flink.table.annotation.StateHint;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.dataview.MapView;
+import org.apache.flink.table.catalog.DataTypeFactory;
 import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.ProcessTableFunction;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.inference.TypeInference;
+import org.apache.flink.table.types.inference.TypeStrategies;
 import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -35,10 +43,10 @@ import org.jspecify.annotations.Nullable;
  * arrive. Do not pass {@code on_time}, with which Flink drops late rows.
  */
 @DataTypeHint(
-    "ROW<n BIGINT, ts BIGINT, `value` DOUBLE, prediction DOUBLE, residual DOUBLE, mse DOUBLE,"
-        + " score DOUBLE, alarm BOOLEAN, event STRING, reject STRING>")
+    "ROW<unused INT>") // Flink wants one to extract the rest; getTypeInference replaces it.
 public final class TaplineFunction extends ProcessTableFunction<Row> {
   private static final long serialVersionUID = 1;
+  private static final List<ResultField> FIELDS = List.of(ResultField.values());
 
   /** One channel's state, in the job's own layout. */
   public static final class Saved {
@@ -86,7 +94,7 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
     Channel channel =
         saved.bytes == null
             ? ChannelLayout.blank(channelModel, new ViewPages(pages))
-            : ChannelLayout.read(saved.bytes, channelModel, new ViewPages(pages));
+            : ChannelLayout.read(new StateReader(saved.bytes), channelModel, new ViewPages(pages));
     Output output = channel.process(sample);
     channel.takeAdvice().ifPresent(advice -> adviceLog.accept(sample.channel(), advice));
     // A new array each time: Flink writes state back only if it compares unequal.
@@ -94,24 +102,40 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
     collect(toRow(sample, output));
   }
 
-  private static Row toRow(Sample sample, Output output) {
-    Long time = sample.time() == Timed.NO_TIME ? null : sample.time();
-    if (output instanceof Reject reject) {
-      String cause = reject.reason().code() + ": " + reject.message();
-      return Row.of(null, time, null, null, null, null, null, null, null, cause);
+  /** A result's fields, and then the cause of a reject. */
+  @Override
+  public TypeInference getTypeInference(DataTypeFactory types) {
+    List<DataTypes.Field> fields = new ArrayList<>();
+    for (ResultField field : FIELDS) {
+      DataType type =
+          switch (field.kind) {
+            case INTEGER -> DataTypes.BIGINT();
+            case NUMBER, ROUNDED -> DataTypes.DOUBLE();
+            case FLAG -> DataTypes.BOOLEAN();
+            case TEXT -> DataTypes.STRING();
+          };
+      fields.add(DataTypes.FIELD(field.label(), type));
     }
-    Result result = (Result) output;
-    boolean predicted = result.hasPrediction();
-    return Row.of(
-        result.n(),
-        time,
-        result.value(),
-        predicted ? result.prediction() : null,
-        predicted ? result.residual() : null,
-        predicted ? result.mse() : null,
-        result.score(),
-        result.alarm(),
-        result.event() == Event.NONE ? null : result.event().label(),
-        null);
+    fields.add(DataTypes.FIELD("reject", DataTypes.STRING()));
+    TypeInference fromEval = super.getTypeInference(types);
+    return TypeInference.newBuilder()
+        .staticArguments(fromEval.getStaticArguments().orElseThrow())
+        .stateTypeStrategies(fromEval.getStateTypeStrategies())
+        .outputTypeStrategy(TypeStrategies.explicit(DataTypes.ROW(fields)))
+        .build();
+  }
+
+  private static Row toRow(Sample sample, Output output) {
+    Row row = new Row(FIELDS.size() + 1);
+    if (output instanceof Reject reject) {
+      row.setField(
+          FIELDS.indexOf(ResultField.TS), sample.time() == Timed.NO_TIME ? null : sample.time());
+      row.setField(FIELDS.size(), reject.reason().code() + ": " + reject.message());
+    } else {
+      for (int i = 0; i < FIELDS.size(); i++) {
+        row.setField(i, FIELDS.get(i).of((Result) output));
+      }
+    }
+    return row;
   }
 }

@@ -1,6 +1,6 @@
 package io.tapline.flink;
 
-import io.tapline.channel.ChannelLayout;
+import io.tapline.flink.runtime.Incurable;
 import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
@@ -11,9 +11,12 @@ import org.apache.flink.core.memory.DataOutputView;
  * refused on restore rather than misread later. Savepoints name the subclasses: never rename them.
  */
 abstract class VersionedSnapshot<T> implements TypeSerializerSnapshot<T> {
+  /** Raised with any change to a state's bytes, so that an older release refuses it at once. */
+  static final int VERSION = 3;
+
   @Override
   public final int getCurrentVersion() {
-    return ChannelLayout.VERSION;
+    return VERSION;
   }
 
   @Override
@@ -21,7 +24,7 @@ abstract class VersionedSnapshot<T> implements TypeSerializerSnapshot<T> {
 
   @Override
   public final void readSnapshot(int version, DataInputView in, ClassLoader loader) {
-    Incurable.requireKnownFormat(version);
+    Incurable.requireKnownFormat(version, VERSION);
   }
 
   @Override

@@ -1,12 +1,12 @@
 package io.tapline.flink;
 
-import io.tapline.channel.Pages;
+import io.tapline.mse.MsePageStore;
 import org.apache.flink.table.api.dataview.MapView;
 import org.apache.flink.util.FlinkRuntimeException;
 import org.jspecify.annotations.Nullable;
 
 /** The pages of the channel whose row the SQL function is working on. */
-record ViewPages(MapView<Integer, byte[]> view) implements Pages {
+record ViewPages(MapView<Integer, byte[]> view) implements MsePageStore {
   @Override
   public byte @Nullable [] get(int index) {
     try {

@@ -1,33 +1,37 @@
 package io.tapline.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Finds ASCII characters in bytes. */
-final class Ascii {
+public final class Ascii {
   /** Views bytes as little-endian longs, to work on eight at a time. */
-  static final VarHandle WORD =
+  public static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+  private static final byte[] MARK = "\uFEFF".getBytes(UTF_8);
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
 
   private Ascii() {}
 
-  static boolean isDigit(int c) {
+  public static boolean isDigit(int c) {
     return c >= '0' && c <= '9';
   }
 
-  static boolean isLetter(int c) {
+  public static boolean isLetter(int c) {
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
   }
 
-  static boolean isSpace(int c) {
+  public static boolean isSpace(int c) {
     return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t');
   }
 
-  static int skipSpace(byte[] bytes, int from, int to) {
+  public static int skipSpace(byte[] bytes, int from, int to) {
     int at = from;
     while (at < to && isSpace(bytes[at])) {
       at++;
@@ -36,7 +40,7 @@ final class Ascii {
   }
 
   /** The end without trailing spaces, or the NUL that a producer in C sends along. */
-  static int trimSpace(byte[] bytes, int from, int to) {
+  public static int trimSpace(byte[] bytes, int from, int to) {
     int end = to;
     while (end > from && (isSpace(bytes[end - 1]) || bytes[end - 1] == 0)) {
       end--;
@@ -44,18 +48,26 @@ final class Ascii {
     return end;
   }
 
-  /** Passes over UTF-8's byte-order mark, if it is there. */
-  static int afterByteOrderMark(byte[] bytes, int from, int to) {
+  /** Whether the bytes are this lower-case word, in any letter case. */
+  public static boolean isWord(byte[] bytes, int from, int to, String word) {
+    boolean same = to - from == word.length();
+    for (int i = 0; same && i < word.length(); i++) {
+      same = (bytes[from + i] | 0x20) == word.charAt(i);
+    }
+    return same;
+  }
+
+  /**
+   * Where a record's text starts: past spaces, and the byte-order mark of a producer on Windows.
+   */
+  public static int textStart(byte[] bytes, int from, int to) {
     boolean marked =
-        to - from >= 3
-            && bytes[from] == (byte) 0xEF
-            && bytes[from + 1] == (byte) 0xBB
-            && bytes[from + 2] == (byte) 0xBF;
-    return marked ? from + 3 : from;
+        Arrays.equals(bytes, from, Math.min(to, from + MARK.length), MARK, 0, MARK.length);
+    return skipSpace(bytes, marked ? from + MARK.length : from, to);
   }
 
   /** The index of the first CR or LF, or {@code to}. */
-  static int lineEnd(byte[] bytes, int from, int to) {
+  public static int lineEnd(byte[] bytes, int from, int to) {
     int at = from;
     while (at < to) {
       if (at + Long.BYTES <= to) {
@@ -75,7 +87,7 @@ final class Ascii {
   }
 
   /** The index of the first quote, backslash or control character, or {@code to}. */
-  static int plainTextEnd(byte[] bytes, int from, int to) {
+  public static int plainTextEnd(byte[] bytes, int from, int to) {
     int at = from;
     for (; at + Long.BYTES <= to; at += Long.BYTES) {
       long word = (long) WORD.get(bytes, at);

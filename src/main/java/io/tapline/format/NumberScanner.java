@@ -3,7 +3,7 @@ package io.tapline.format;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 
 /** Reads decimal numbers from bytes, each to the nearest double. */
-final class NumberScanner {
+public final class NumberScanner {
   /** So many digits are an exact double, as are these powers, so one division rounds rightly. */
   private static final int EXACT_DIGITS = 15;
 
@@ -14,18 +14,18 @@ final class NumberScanner {
     1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
   };
 
-  private static final Name TRUE = new Name("true");
-  private static final Name FALSE = new Name("false");
+  /** Longer than any double needs. */
+  private final byte[] cell = new byte[64];
 
   private double value;
 
   /** The number that {@link #scan} last passed over. */
-  double value() {
+  public double value() {
     return value;
   }
 
   /** Reads the number that starts at {@code from}; returns where it ends, or -1 if none does. */
-  int scan(byte[] bytes, int from, int to) {
+  public int scan(byte[] bytes, int from, int to) {
     if (from >= to) {
       return -1;
     }
@@ -58,16 +58,28 @@ final class NumberScanner {
   }
 
   /** The number or boolean that is all there is between spaces, or NaN. */
-  double parse(byte[] bytes, int from, int to) {
+  public double parse(byte[] bytes, int from, int to) {
     int start = Ascii.skipSpace(bytes, from, to);
     int end = Ascii.trimSpace(bytes, start, to);
     if (scan(bytes, start, end) == end) {
       return value;
     }
-    if (TRUE.match(bytes, start, end) != Name.DIFFERENT) {
+    if (Ascii.isWord(bytes, start, end, "true")) {
       return 1;
     }
-    return FALSE.match(bytes, start, end) != Name.DIFFERENT ? 0 : Double.NaN;
+    return Ascii.isWord(bytes, start, end, "false") ? 0 : Double.NaN;
+  }
+
+  /** The same for a short text, which may have a comma in place of the point. */
+  public double parse(String text, char decimalMark) {
+    if (text.length() > cell.length) {
+      return Double.NaN;
+    }
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      cell[i] = (byte) (c == decimalMark ? '.' : c == '.' || c > Byte.MAX_VALUE ? '?' : c);
+    }
+    return parse(cell, 0, text.length());
   }
 
   private int scanInFull(byte[] bytes, int from, int end) {

@@ -1,9 +1,14 @@
 package io.tapline.kafka;
 
 import io.tapline.config.KafkaSettings;
-import io.tapline.flink.Incurable;
+import io.tapline.config.SettingsException;
+import io.tapline.config.TaplineException;
+import io.tapline.flink.runtime.Incurable;
+import java.net.InetSocketAddress;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -13,7 +18,8 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Deserializer;
@@ -33,8 +39,16 @@ public final class Clients {
     return properties;
   }
 
-  /** Throws Kafka's own error for a property that a producer or consumer would refuse. */
-  public static void checkProperties(KafkaSettings kafka) {
+  /**
+   * The first client of a command or of a part of the job.
+   *
+   * @throws SettingsException for a property that no client would take
+   * @throws TaplineException if no broker's host can be found
+   */
+  public static Admin checkedAdmin(KafkaSettings kafka) {
+    if (Stream.of(kafka.servers().split(",")).map(String::strip).allMatch(Clients::isUnknownHost)) {
+      throw new TaplineException("no host in kafka.servers (" + kafka.servers() + ") can be found");
+    }
     Properties properties =
         properties(
             kafka,
@@ -45,21 +59,44 @@ public final class Clients {
                 ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class.getName(),
                 ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG,
                     ByteArrayDeserializer.class.getName()));
-    new ProducerConfig(properties);
-    new ConsumerConfig(properties);
+    try {
+      new ProducerConfig(properties);
+      checkLogin(new ConsumerConfig(properties));
+    } catch (ConfigException e) {
+      throw new SettingsException("kafka.properties: " + e.getMessage());
+    }
+    return admin(kafka);
+  }
+
+  private static boolean isUnknownHost(String server) {
+    return new InetSocketAddress(
+            server.substring(0, server.lastIndexOf(':')).replaceFirst(".*://", ""), 0)
+        .isUnresolved();
+  }
+
+  private static void checkLogin(ConsumerConfig config) {
+    String protocol = config.getString(CommonClientConfigs.SECURITY_PROTOCOL_CONFIG);
+    try {
+      if (protocol.toUpperCase(Locale.ROOT).startsWith("SASL")) {
+        JaasContext.loadClientContext(config.values());
+      }
+    } catch (RuntimeException e) {
+      // Kafka quotes the part of an entry that it cannot parse, which may be the password.
+      throw new SettingsException(
+          "kafka.properties: sasl.jaas.config is missing or not of the form: Module required key=\"value\";");
+    }
   }
 
   public static Admin admin(KafkaSettings kafka) {
     return Admin.create(properties(kafka, Map.of()));
   }
 
-  /** The first client of a part of the job, which ends the job if its properties are wrong. */
+  /** As {@link #checkedAdmin}, ending the job if a property is wrong. */
   public static Admin adminOfJob(KafkaSettings kafka) {
     try {
-      checkProperties(kafka);
-      return admin(kafka);
-    } catch (KafkaException e) {
-      throw KafkaFaults.badProperty(e).<RuntimeException>map(Incurable::because).orElse(e);
+      return checkedAdmin(kafka);
+    } catch (SettingsException e) {
+      throw Incurable.because(String.valueOf(e.getMessage()));
     }
   }
 

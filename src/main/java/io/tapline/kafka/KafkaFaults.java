@@ -1,17 +1,15 @@
 package io.tapline.kafka;
 
 import io.tapline.config.KafkaSettings;
-import io.tapline.flink.Incurable;
+import io.tapline.flink.runtime.Incurable;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.kafka.common.InvalidRecordException;
-import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.InvalidTxnTimeoutException;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
-import org.apache.kafka.common.protocol.Errors;
 
 /** Tells the errors from Kafka that a restart would only meet again from those that pass. */
 public final class KafkaFaults {
@@ -24,28 +22,10 @@ public final class KafkaFaults {
         .orElse(error);
   }
 
-  /** What is wrong with {@code kafka.properties}, if that is why a client could not be made. */
-  public static Optional<String> badProperty(Throwable error) {
-    String message = String.valueOf(error.getMessage());
-    // Kafka quotes the part of a JAAS entry that it cannot parse, which may be the password.
-    if (Stream.of("JAAS", "Login module", "Value not specified").anyMatch(message::contains)) {
-      return Optional.of(
-          "kafka.properties: sasl.jaas.config is missing or not of the form: Module required key=\"value\";");
-    }
-    if (error.getCause() != null) {
-      return badProperty(error.getCause());
-    }
-    // A name server's outage has the same type.
-    return error instanceof ConfigException && !message.contains("bootstrap")
-        ? Optional.of("kafka.properties: " + message)
-        : Optional.empty();
-  }
-
   /** The cause and its cure, if no restart would help. */
   public static Optional<String> explain(Throwable error, KafkaSettings kafka) {
     String message = String.valueOf(error.getMessage());
-    // The producer has no exception of its own for this answer.
-    if (message.contains(Errors.INVALID_TRANSACTION_TIMEOUT.message())) {
+    if (error instanceof InvalidTxnTimeoutException) {
       return Optional.of(
           "the broker's transaction.max.timeout.ms is less than the job's %d; set kafka.properties.transaction.timeout.ms to the broker's limit"
               .formatted(kafka.transactionTimeout().toMillis()));

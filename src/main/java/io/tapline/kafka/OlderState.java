@@ -1,7 +1,7 @@
 package io.tapline.kafka;
 
 import io.tapline.config.Settings;
-import io.tapline.flink.Incurable;
+import io.tapline.flink.runtime.Incurable;
 import org.slf4j.LoggerFactory;
 
 /** What happens when the job starts from state that its output has already passed. */

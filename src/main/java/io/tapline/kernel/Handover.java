@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Vector code takes about half a second to compile, and until then is many times slower than
  * scalar code. So nothing is compiled until the scalar twin has lost that much time, which a short
- * run never does. Then a thread of its own rehearses the vector twin, and no sample waits for it.
+ * run never does. Then a thread of its own calls the vector twin until it is compiled, and no
+ * sample waits for it.
  */
 final class Handover {
   private static final int CALLS_PER_ROUND = 1000;
@@ -26,7 +27,7 @@ final class Handover {
   /** Threads race on this, and a lost update only puts the handover off a little. */
   private long workLeft;
 
-  private @Nullable CompletableFuture<Void> rehearsal;
+  private @Nullable CompletableFuture<Void> warmUp;
   private volatile boolean over;
 
   /**
@@ -54,15 +55,15 @@ final class Handover {
     return false;
   }
 
-  /** Starts the rehearsal, unless it has been started. It ends at once without the Vector API. */
+  /** Starts the warm-up, unless it has been started. It ends at once without the Vector API. */
   synchronized CompletableFuture<Void> begin() {
-    if (rehearsal == null) {
-      rehearsal = CompletableFuture.runAsync(this::rehearse, Handover::startDaemon);
+    if (warmUp == null) {
+      warmUp = CompletableFuture.runAsync(this::warmUpVectors, Handover::startDaemon);
     }
-    return rehearsal;
+    return warmUp;
   }
 
-  private void rehearse() {
+  private void warmUpVectors() {
     if (!VectorSupport.usable()) {
       return;
     }
@@ -84,7 +85,7 @@ final class Handover {
   }
 
   private static void startDaemon(Runnable task) {
-    Thread thread = new Thread(task, "tapline-kernel-rehearsal");
+    Thread thread = new Thread(task, "tapline-kernel-warm-up");
     thread.setDaemon(true);
     thread.start();
   }

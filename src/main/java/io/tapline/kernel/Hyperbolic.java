@@ -37,7 +37,9 @@ final class Hyperbolic {
 
   private Hyperbolic() {}
 
-  /** Adds x sinh z, cosh z and z squared to one slot of a {@link Kernel}'s partial sums. */
+  /**
+   * Adds x sinh z, cosh z and z squared to one slot of a {@link FixedStepKernel}'s partial sums.
+   */
   static void accumulate(double z, double x, double[] partial, int slot) {
     double exponent = z * LOG2_E;
     double rounded = exponent + ROUNDER;
@@ -55,8 +57,8 @@ final class Hyperbolic {
     double down = Double.longBitsToDouble(BITS_OF_BOTH_HALVES - upBits);
     double coshK = up + down;
     double sinhK = up - down;
-    partial[Kernel.PRODUCT_SUMS + slot] += (sinhK * coshF + coshK * sinhF) * x;
-    partial[Kernel.COSH_SUMS + slot] += coshK * coshF + sinhK * sinhF;
-    partial[Kernel.SQUARE_SUMS + slot] += z * z;
+    partial[FixedStepKernel.PRODUCT_SUMS + slot] += (sinhK * coshF + coshK * sinhF) * x;
+    partial[FixedStepKernel.COSH_SUMS + slot] += coshK * coshF + sinhK * sinhF;
+    partial[FixedStepKernel.SQUARE_SUMS + slot] += z * z;
   }
 }

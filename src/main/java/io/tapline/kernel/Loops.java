@@ -1,14 +1,14 @@
 package io.tapline.kernel;
 
 /**
- * The loops of a {@link Kernel}, which exist as two twins. Those that find partial sums cover the
- * first {@code count} entries, and slot j of a group takes j, j + 8, ... in turn.
+ * The loops of a {@link FixedStepKernel}, which exist as two twins. Those that find partial sums
+ * cover the first {@code count} entries, and slot j of a group takes j, j + 8, ... in turn.
  */
 sealed interface Loops permits ScalarLoops, VectorLoops {
-  /** See {@link Kernel#step}. */
+  /** See {@link FixedStepKernel#step}. */
   void step(double[] z, double keep, double gain, double[] x, int from);
 
-  /** See {@link Kernel#twoStep}. */
+  /** See {@link FixedStepKernel#twoStep}. */
   void twoStep(
       double[] z, double keep, double[] d, double carry, double gain, double[] x, int from);
 

@@ -1,9 +1,9 @@
 package io.tapline.kernel;
 
-import static io.tapline.kernel.Kernel.DOT_STRIDE;
-import static io.tapline.kernel.Kernel.GROUP;
-import static io.tapline.kernel.Kernel.PRODUCT_SUMS;
-import static io.tapline.kernel.Kernel.SQUARE_SUMS;
+import static io.tapline.kernel.FixedStepKernel.DOT_STRIDE;
+import static io.tapline.kernel.FixedStepKernel.GROUP;
+import static io.tapline.kernel.FixedStepKernel.PRODUCT_SUMS;
+import static io.tapline.kernel.FixedStepKernel.SQUARE_SUMS;
 
 import java.util.Arrays;
 

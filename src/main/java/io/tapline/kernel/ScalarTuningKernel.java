@@ -1,17 +1,17 @@
 package io.tapline.kernel;
 
 /** The self-tuning filters' loops in plain Java. */
-final class ScalarTuningKernel extends TuningKernel {
+final class ScalarTuningKernel extends SelfTuningKernel {
   @Override
   void trackScales(double[] features, int from, int movedFrom, double[] rows) {
     for (int i = 0; i < length; i++) {
       double feature = features[from + i];
       if (features[movedFrom + i] != 0) {
-        Scale.track(rows, i, length + i, feature * feature);
+        RobustScale.track(rows, i, length + i, feature * feature);
       }
       scales[i] = Math.sqrt(rows[i]);
       inverses[i] = rows[i] == 0 ? 0 : 1 / scales[i];
-      units[i] = Scale.clip(feature * inverses[i], MAX_UNITS);
+      units[i] = RobustScale.clip(feature * inverses[i], MAX_UNITS);
     }
   }
 
@@ -20,7 +20,7 @@ final class ScalarTuningKernel extends TuningKernel {
       double[] rows, int weightsFrom, double inverseTargetScale, double curvature, double floor) {
     for (int i = 0; i < length; i++) {
       double weight =
-          Scale.clip(rows[weightsFrom + i] * scales[i] * inverseTargetScale, MAX_WEIGHT);
+          RobustScale.clip(rows[weightsFrom + i] * scales[i] * inverseTargetScale, MAX_WEIGHT);
       unitWeights[i] = weight;
       slopes[i] = Math.sqrt(weight * weight * curvature + floor * floor);
       energies[i] = units[i] * units[i] * slopes[i];

@@ -1,16 +1,16 @@
 package io.tapline.kernel;
 
+import static io.tapline.kernel.FixedStepKernel.COSH_SUMS;
+import static io.tapline.kernel.FixedStepKernel.DOT_STRIDE;
+import static io.tapline.kernel.FixedStepKernel.GROUP;
+import static io.tapline.kernel.FixedStepKernel.PRODUCT_SUMS;
+import static io.tapline.kernel.FixedStepKernel.SQUARE_SUMS;
 import static io.tapline.kernel.Hyperbolic.BITS_OF_BOTH_HALVES;
 import static io.tapline.kernel.Hyperbolic.COSH_TERMS;
 import static io.tapline.kernel.Hyperbolic.FRACTION_BITS;
 import static io.tapline.kernel.Hyperbolic.LOG2_E;
 import static io.tapline.kernel.Hyperbolic.ROUNDER;
 import static io.tapline.kernel.Hyperbolic.SINH_TERMS;
-import static io.tapline.kernel.Kernel.COSH_SUMS;
-import static io.tapline.kernel.Kernel.DOT_STRIDE;
-import static io.tapline.kernel.Kernel.GROUP;
-import static io.tapline.kernel.Kernel.PRODUCT_SUMS;
-import static io.tapline.kernel.Kernel.SQUARE_SUMS;
 
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;

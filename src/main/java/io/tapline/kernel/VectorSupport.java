@@ -23,15 +23,21 @@ public final class VectorSupport {
    * second or two, and is for tests and benchmarks.
    */
   public static void warmUp() {
-    Kernel.HANDOVER.begin().join();
-    TuningKernel.HANDOVER.begin().join();
+    FixedStepKernel.HANDOVER.begin().join();
+    SelfTuningKernel.HANDOVER.begin().join();
   }
 
-  /** One line for the log: which kernel is in use, and why. */
+  /** One line for the log: which kernels are running now, and why. */
   public static String describe() {
-    return usable()
-        ? "Vector API kernel, " + VectorLoops.lanes() * Double.SIZE + "-bit vectors"
-        : "scalar kernel: " + OBSTACLE.orElseThrow();
+    if (!usable()) {
+      return "scalar kernel: " + OBSTACLE.orElseThrow();
+    }
+    String vectors = "Vector API kernel, " + VectorLoops.lanes() * Double.SIZE + "-bit vectors";
+    boolean fixed = FixedStepKernel.HANDOVER.isOverFor(0);
+    if (fixed != SelfTuningKernel.HANDOVER.isOverFor(0)) {
+      return vectors + ", for the " + (fixed ? "fixed-step" : "self-tuning") + " rules";
+    }
+    return fixed ? vectors : "scalar kernel, until there is enough work to compile the " + vectors;
   }
 
   private static Optional<String> findObstacle() {
@@ -50,9 +56,6 @@ public final class VectorSupport {
     if (!isOn("UseCompiler")
         || (isOn("TieredCompilation") && !option("TieredStopAtLevel").equals("4"))) {
       return Optional.of("the Vector API is slow without the C2 compiler, which is turned off");
-    }
-    if (!isOn("UseFMA")) {
-      return Optional.of("this processor has no fused multiply-add");
     }
     if (VectorLoops.lanes() < MIN_LANES) {
       return Optional.of("this processor's vectors are narrower than 256 bits");

@@ -18,7 +18,7 @@ import jdk.incubator.vector.VectorSpecies;
  * C2 inlines several into one caller, it can use up its inlining budget part-way through a loop,
  * and then puts the remaining vectors on the heap for good.
  */
-final class VectorTuningKernel extends TuningKernel {
+final class VectorTuningKernel extends SelfTuningKernel {
   private static final VectorSpecies<Double> SPECIES =
       VectorSpecies.of(double.class, VectorShape.forBitSize(VectorLoops.lanes() * Double.SIZE));
   private static final int LANES = SPECIES.length();
@@ -31,7 +31,7 @@ final class VectorTuningKernel extends TuningKernel {
   private VectorTuningKernel() {}
 
   /** Typed as the parent, so that verifying the caller does not load this class. */
-  static TuningKernel newKernel() {
+  static SelfTuningKernel newKernel() {
     return new VectorTuningKernel();
   }
 

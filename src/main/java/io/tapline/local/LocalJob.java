@@ -112,7 +112,7 @@ public final class LocalJob implements AutoCloseable {
       IOUtils.closeAllQuietly(cluster, metrics);
       throw e instanceof IllegalArgumentException
           ? new SettingsException(String.valueOf(e.getMessage()))
-          : new TaplineException("Flink did not start: " + state.explain(e), e);
+          : new TaplineException("Flink did not start: " + state.explain(e, 0), e);
     }
   }
 
@@ -139,7 +139,7 @@ public final class LocalJob implements AutoCloseable {
           result
               .join()
               .getSerializedThrowable()
-              .map(state::explain)
+              .map(this::explain)
               .orElse("the job was stopped from outside"));
     }
     graph()
@@ -150,8 +150,8 @@ public final class LocalJob implements AutoCloseable {
 
   private void logRestart(ErrorInfo failure) {
     lastFailureTime = failure.getTimestamp();
-    String cause = state.explain(failure.getException());
-    if (cause.equals(Causes.OUT_OF_MEMORY)) {
+    String cause = explain(failure.getException());
+    if (Causes.find(failure.getException()) instanceof OutOfMemoryError) {
       throw new TaplineException(cause);
     }
     if (!ThrowableClassifier.findThrowableOfThrowableType(
@@ -160,6 +160,10 @@ public final class LocalJob implements AutoCloseable {
         .isPresent()) {
       LOG.warn("restarting from the last checkpoint: {}", cause);
     }
+  }
+
+  private String explain(Throwable failure) {
+    return state.explain(failure, Math.max(0, metrics.ofJob("lastCheckpointFullSize")));
   }
 
   /** Whether every task is running, as a checkpoint or savepoint requires. */
@@ -204,7 +208,7 @@ public final class LocalJob implements AutoCloseable {
       } catch (TimeoutException e) {
         requireBroker();
       } catch (ExecutionException e) {
-        throw noSavepoint(state.explain(e));
+        throw noSavepoint(explain(e));
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw noSavepoint("the stop was interrupted");

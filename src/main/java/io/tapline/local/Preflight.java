@@ -84,15 +84,9 @@ public final class Preflight {
 
   private static Admin connect(KafkaSettings kafka) {
     try {
-      Clients.checkProperties(kafka);
-      return Clients.admin(kafka);
+      return Clients.checkedAdmin(kafka);
     } catch (KafkaException e) {
-      String cause = Causes.root(e);
-      if (cause.contains("bootstrap")) {
-        throw new TaplineException(
-            "no host in kafka.servers (" + kafka.servers() + ") can be found", e);
-      }
-      throw new SettingsException(KafkaFaults.badProperty(e).orElse("kafka.properties: " + cause));
+      throw new SettingsException("kafka.properties: " + Causes.root(e));
     }
   }
 }

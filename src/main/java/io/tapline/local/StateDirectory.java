@@ -11,18 +11,12 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.flink.runtime.checkpoint.CheckpointFailureReason;
 import org.apache.flink.util.FileUtils;
 
 /** One job's checkpoints and savepoints on the local disk, locked while it is open. */
 public final class StateDirectory implements AutoCloseable {
-  /** None has an exception of its own. */
-  private static final List<String> WRITE_FAILURES =
-      List.of(
-          "No space left on device",
-          CheckpointFailureReason.CHECKPOINT_ASYNC_EXCEPTION.message(),
-          CheckpointFailureReason.IO_EXCEPTION.message(),
-          CheckpointFailureReason.FINALIZE_CHECKPOINT_FAILURE.message());
+  /** With less free than this, a full disk is the likely cause of any failure. */
+  private static final long LOW_MEGABYTES = 200;
 
   private final Path root;
   private final FileChannel lock;
@@ -95,13 +89,18 @@ public final class StateDirectory implements AutoCloseable {
     FileUtils.deleteDirectoryQuietly(clearedNote().toFile());
   }
 
-  /** A failure in a user's words. Flink keeps the cause of a failed checkpoint to its own log. */
-  String explain(Throwable failure) {
-    String cause = Causes.root(failure);
-    return WRITE_FAILURES.stream().noneMatch(cause::contains)
-        ? cause
-        : "the disk that holds %s is full or cannot be written, with %d MB free; make room for the state, or move job.state-dir"
-            .formatted(root, root.toFile().getUsableSpace() >> 20);
+  /**
+   * A failure in a user's words. Flink keeps the cause of a failed checkpoint to its own log.
+   *
+   * @param checkpointBytes the size of the last checkpoint, which the next needs again
+   */
+  String explain(Throwable failure, long checkpointBytes) {
+    long free = root.toFile().getUsableSpace() >> 20;
+    return free >= LOW_MEGABYTES + (checkpointBytes >> 20)
+            || Causes.find(failure) instanceof TaplineException
+        ? Causes.root(failure)
+        : "the disk that holds %s is full, with %d MB free; make room for the state, or move job.state-dir (%s)"
+            .formatted(root, free, Causes.root(failure));
   }
 
   private Path clearedNote() {

@@ -187,6 +187,6 @@ class ChannelTest {
   }
 
   private static double[] weights(Channel channel) {
-    return ChannelLayout.summarize(channel.save()).orElseThrow().weights();
+    return ChannelSummary.of(channel.save()).orElseThrow().weights();
   }
 }

@@ -3,8 +3,9 @@ package io.tapline.channel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.tapline.filter.StateReader;
-import io.tapline.filter.StateWriter;
+import io.tapline.alarm.Detector;
+import io.tapline.state.StateReader;
+import io.tapline.state.StateWriter;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tapline.config.Models;
-import io.tapline.filter.StateWriter;
+import io.tapline.mse.MsePageStore;
+import io.tapline.state.StateReader;
+import io.tapline.state.StateWriter;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,7 +17,7 @@ class PagesTest {
   private static final Model LONG = model("mse-window: 300");
 
   private final Random random = new Random(1);
-  private final Pages pages = Pages.inMemory();
+  private final MsePageStore pages = MsePageStore.inMemory();
 
   @ParameterizedTest
   @ValueSource(ints = {1, 128, 129, 256, 300})
@@ -30,14 +32,14 @@ class PagesTest {
       assertThat(whole.process(sample)).isEqualTo(expected);
       assertThat(paged.process(sample)).isEqualTo(expected);
       whole = Channel.restore(whole.save(), model);
-      paged = ChannelLayout.read(bytes(paged), model, pages);
+      paged = ChannelLayout.read(new StateReader(bytes(paged)), model, pages);
     }
     assertThat(paged.save()).isEqualTo(undisturbed.save());
   }
 
   @Test
   void itsBytesDoNotGrowWithTheWindow() {
-    Channel onePage = fed(new Channel(model("mse-window: " + RollingMse.PAGE_SLOTS)), 12_000);
+    Channel onePage = fed(new Channel(model("mse-window: 128")), 12_000);
     Channel manyPages = fed(new Channel(model("mse-window: 10000")), 12_000);
     assertThat(bytes(manyPages)).hasSameSizeAs(bytes(onePage));
   }
@@ -51,7 +53,7 @@ class PagesTest {
   @ParameterizedTest
   @ValueSource(strings = {"mse-window: 100", "mse-window: 400", "mse-window: 300, taps: 3"})
   void settingsThatEndTheWindowFreeThem(String settings) {
-    ChannelLayout.read(bytes(paged()), model(settings), pages);
+    ChannelLayout.read(new StateReader(bytes(paged())), model(settings), pages);
     assertThat(pages.get(0)).isNull();
   }
 

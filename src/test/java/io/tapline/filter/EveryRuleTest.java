@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import io.tapline.channel.Channel;
-import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.ChannelSummary;
 import io.tapline.channel.Control;
 import io.tapline.channel.Event;
@@ -12,6 +11,7 @@ import io.tapline.channel.Model;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
 import io.tapline.channel.Sample;
+import io.tapline.testing.Filters;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -97,8 +97,7 @@ class EveryRuleTest {
   @Test
   void savedStateAloneGivesTheWeights() {
     signal.train(channel, 300);
-    assertThat(ChannelLayout.summarize(channel.save()).orElseThrow().weights())
-        .isEqualTo(weights());
+    assertThat(ChannelSummary.of(channel.save()).orElseThrow().weights()).isEqualTo(weights());
   }
 
   /** Vectors are objects until C2 has compiled their loop, so this waits for that. */
@@ -182,13 +181,16 @@ class EveryRuleTest {
   }
 
   @Test
-  void anUnusableNumberLeavesTheStateUntouched() {
+  void anUnusableNumberChangesNothingButAReferencesDelayLine() {
     signal.train(channel, 50);
     byte[] state = channel.save();
+    double[] learned = weights();
     for (double number : new double[] {Double.NaN, Double.POSITIVE_INFINITY, -1e101}) {
       assertThat(channel.process(signal.flat(number))).isInstanceOf(Reject.class);
     }
-    assertThat(channel.save()).isEqualTo(state);
+    assertThat(weights()).isEqualTo(learned);
+    assertThat(Arrays.equals(channel.save(), state))
+        .isEqualTo(!signal.shape.equals(Shape.REFERENCE));
   }
 
   /** Predicting zero would give 2.1 times the least on the own past, and 120 times otherwise. */

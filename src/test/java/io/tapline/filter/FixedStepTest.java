@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.tapline.filter.FilterSpec.Alpha;
+import io.tapline.state.SavedSections;
+import io.tapline.state.StateReader;
+import io.tapline.state.StateWriter;
+import io.tapline.testing.Filters;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -26,7 +30,8 @@ class FixedStepTest {
     Filter filter = create(new Spec(rule, 3).eta(0.01).u(2.51).weights(2, -1e-9, -0.5));
 
     assertThat(filter.weights()).containsExactly(new double[] {2, -1e-9, -0.5}, within(1e-13));
-    assertThat(filter.predict(new double[] {1, 1e9, 3}, 0)).isCloseTo(-0.5, within(1e-12));
+    assertThat(filter.predict(Filters.step(new double[] {1, 1e9, 3})))
+        .isCloseTo(-0.5, within(1e-12));
   }
 
   @ParameterizedTest
@@ -53,11 +58,12 @@ class FixedStepTest {
   void decayCountsPastTheRangeOfAnInt() {
     Spec spec = new Spec(Rule.GD, 3).eta(0.5).decay(1e10);
     byte[] state = save(create(spec));
-    ByteBuffer.wrap(state).order(ByteOrder.LITTLE_ENDIAN).putLong(30_000_000_000L);
+    // The count of steps follows the six bytes that start a section.
+    ByteBuffer.wrap(state).order(ByteOrder.LITTLE_ENDIAN).putLong(6, 30_000_000_000L);
     Filter filter = create(spec);
-    filter.load(new StateReader(state));
+    filter.load(new SavedSections(new StateReader(state)));
 
-    filter.predict(new double[] {1, 0, 0}, 0);
+    filter.predict(Filters.step(new double[] {1, 0, 0}));
     filter.learn(1);
 
     assertThat(filter.weights()[0]).isEqualTo(0.25);
@@ -68,7 +74,7 @@ class FixedStepTest {
   void tooSmallATotalIsReportedAndLeavesNothingStuck(Rule rule) {
     Filter filter = create(new Spec(rule, 3).eta(0.01).u(1));
     assertThat(signal.train(filter, 500_000)).isLessThan(0.5);
-    assertThat(filter.handicap().orElseThrow())
+    assertThat(filter.fitWarning().orElseThrow())
         .contains("u = 1.0", "model.u")
         .doesNotContain("eta");
 
@@ -76,11 +82,11 @@ class FixedStepTest {
     assertThat(roomier.weights()).containsExactly(filter.weights(), within(1e-12));
     signal.train(roomier, 1000);
     assertThat(roomier.weights()).containsExactly(Signal.SYSTEM, within(0.07));
-    assertThat(roomier.handicap()).isEmpty();
+    assertThat(roomier.fitWarning()).isEmpty();
 
     for (int n = 0; n < 10_000; n++) {
       signal.advance();
-      filter.predict(signal.x, 0);
+      filter.predict(Filters.step(signal.x));
       filter.learn(-0.4 * signal.x[0]);
     }
     assertThat(filter.weights()).containsExactly(new double[] {-0.4, 0, 0}, within(1e-6));
@@ -92,7 +98,7 @@ class FixedStepTest {
     Filter filter = create(new Spec(Rule.EG, 3).eta(0.04 / total).u(total));
     for (int check = 0; check < 400; check++) {
       signal.train(filter, 256);
-      assertThat(filter.handicap()).isEmpty();
+      assertThat(filter.fitWarning()).isEmpty();
     }
   }
 
@@ -102,7 +108,7 @@ class FixedStepTest {
     Filter filter = create(new Spec(rule, 3).eta(0.02).u(4).rls(0.95, 1).weights(1, -1, 1));
     for (int n = 0; n < 30_000; n++) {
       signal.advance();
-      filter.predict(signal.x, 0);
+      filter.predict(Filters.step(signal.x));
       filter.learn(0);
     }
     assertThat(filter.weights()).containsOnly(0);
@@ -112,7 +118,7 @@ class FixedStepTest {
   @ValueSource(doubles = {0, 1e-3})
   void nlmsIgnoresSilence(double epsilon) {
     Filter filter = create(new Spec(Rule.NLMS, 3).nlms(0.5, epsilon));
-    filter.predict(new double[3], 0);
+    filter.predict(Filters.step(new double[3]));
     filter.learn(1);
     assertThat(filter.weights()).containsOnly(0);
   }
@@ -122,7 +128,7 @@ class FixedStepTest {
     for (double faint = 1e-12; faint < 1; faint *= 10) {
       Filter filter = Filters.create(FilterSpec.of(Rule.NLMS, 16), Shape.OWN_PAST);
       for (int n = 0; n <= 8; n++) {
-        filter.predict(NO_X, 0);
+        filter.predict(Filters.step(NO_X));
         filter.learn(n < 8 ? faint : 1);
       }
       assertThat(Arrays.stream(filter.weights()).map(Math::abs).max().orElseThrow()).isLessThan(1);
@@ -133,7 +139,7 @@ class FixedStepTest {
   void rlsLearnsQuicklyAfterLongSilence() {
     Filter filter = create(new Spec(Rule.RLS, 3).rls(0.99, 0.01));
     for (int n = 0; n < 100_000; n++) {
-      filter.predict(new double[3], 0);
+      filter.predict(Filters.step(new double[3]));
       filter.learn(0);
     }
     signal.train(filter, 50);
@@ -146,7 +152,7 @@ class FixedStepTest {
     for (int n = 0; n < 51_000; n++) {
       signal.advance();
       signal.x[1] = 0;
-      filter.predict(signal.x, 0);
+      filter.predict(Filters.step(signal.x));
       filter.learn((n < 50_000 ? 1 : -1) * (signal.x[0] + signal.x[2]));
     }
     assertThat(filter.weights()).containsExactly(new double[] {-1, 0, -1}, within(1e-3));
@@ -159,7 +165,7 @@ class FixedStepTest {
     double sum = 0;
     for (int n = -100_000; n < 50_000; n++) {
       double value = 101_325 + 0.001 * random.nextGaussian();
-      double error = value - filter.predict(NO_X, 0);
+      double error = value - filter.predict(Filters.step(NO_X));
       filter.learn(value);
       sum += n < 0 ? 0 : error * error;
     }
@@ -172,7 +178,7 @@ class FixedStepTest {
 
   private Filter restore(Filter saved, Spec spec) {
     Filter filter = create(spec);
-    filter.load(new StateReader(save(saved)));
+    filter.load(new SavedSections(new StateReader(save(saved))));
     return filter;
   }
 

@@ -17,11 +17,21 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** The fixed-step rules against answers worked out with NumPy from the papers' own formulas. */
 class KnownAnswersTest {
+  /** Worked out with NumPy from the papers' own formulas. */
   @TestFactory
-  Stream<DynamicTest> predictionsAndMseMatch() throws IOException {
-    try (var in = getClass().getResourceAsStream("/vectors/fixed-step.json")) {
+  Stream<DynamicTest> theFixedStepRules() throws IOException {
+    return cases("fixed-step");
+  }
+
+  /** It has no paper, so these are recorded, and any change to them must be meant. */
+  @TestFactory
+  Stream<DynamicTest> theDefaultModel() throws IOException {
+    return cases("auto");
+  }
+
+  private Stream<DynamicTest> cases(String file) throws IOException {
+    try (var in = getClass().getResourceAsStream("/vectors/" + file + ".json")) {
       JsonNode cases = new ObjectMapper().readTree(in);
       assertThat(cases).isNotEmpty();
       return cases.valueStream().map(c -> dynamicTest(c.get("name").asText(), () -> check(c)));
@@ -33,8 +43,9 @@ class KnownAnswersTest {
     for (int n = 0; n < known.get("samples").size(); n++) {
       Result result = (Result) channel.process(sample(known.get("samples").get(n)));
       assertThat(result.prediction())
-          .isCloseTo(known.get("prediction").get(n).asDouble(), within(1e-9));
-      assertThat(result.mse()).isCloseTo(known.get("mse").get(n).asDouble(), within(1e-9));
+          .isCloseTo(known.get("prediction").get(n).asDouble(Double.NaN), within(1e-9));
+      assertThat(result.mse())
+          .isCloseTo(known.get("mse").get(n).asDouble(Double.NaN), within(1e-9));
     }
   }
 
@@ -42,7 +53,7 @@ class KnownAnswersTest {
     String rule = model.get("rule").asText().toUpperCase(Locale.ROOT).replace('-', '_');
     Spec spec =
         new Spec(Rule.valueOf(rule), model.path("taps").asInt(FilterSpec.DEFAULT_TAPS))
-            .eta(model.get("eta").asDouble())
+            .eta(model.path("eta").asDouble())
             .u(model.path("u").asDouble())
             .decay(model.path("decay").asDouble());
     if (model.has("alpha")) {

@@ -2,8 +2,10 @@ package io.tapline.filter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.tapline.kernel.VectorSupport;
+import io.tapline.testing.Filters;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The fixed-step rules give the same bits in a JVM with another kernel, width or compiler. */
+/** All rules give the same bits in a JVM with another kernel, width or compiler. */
 class RepeatabilityTest {
   private static final String VECTORS = "--add-modules=jdk.incubator.vector ";
 
@@ -20,10 +22,12 @@ class RepeatabilityTest {
     "-Xshare:auto, scalar kernel: start Java with --add-modules",
     VECTORS + "-XX:TieredStopAtLevel=1, scalar kernel: the Vector API is slow without the C2",
     VECTORS + "-XX:MaxVectorSize=16, scalar kernel: this processor",
-    VECTORS + "-XX:MaxVectorSize=32, kernel"
+    VECTORS + "-XX:MaxVectorSize=32, 'Vector API kernel, 256-bit vectors'",
+    VECTORS + "-XX:-UseFMA, Vector API kernel"
   })
   void anotherJvmGivesTheSameBits(String options, String kernel)
       throws IOException, InterruptedException {
+    assumeTrue(kernel.startsWith("scalar") || VectorSupport.usable(), "this JVM has no vectors");
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of(options.split(" ", -1)));
@@ -32,7 +36,9 @@ class RepeatabilityTest {
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
 
     assertThat(process.waitFor()).as(output).isZero();
-    assertThat(output).contains(kernel, Digest.ofEveryRule());
+    assertThat(output.lines())
+        .anyMatch(line -> line.startsWith(kernel))
+        .contains(Digest.ofEveryRule());
   }
 
   /** Runs long enough for the JIT to take each loop through its tiers on the way. */
@@ -48,10 +54,17 @@ class RepeatabilityTest {
     static String ofEveryRule() {
       StringBuilder digest = new StringBuilder();
       for (Rule rule : Rule.values()) {
-        FilterSpec spec = new Spec(rule, 45).eta(0.002).u(4).build();
-        if (!spec.selfTuning()) {
-          Signal signal = new Signal(Shape.Kind.REFERENCE, 1);
-          digest.append(signal.train(Filters.create(spec, signal.shape), 10_000)).append(' ');
+        for (double eta : rule.takesLearningRate() ? new double[] {0, 0.002} : new double[1]) {
+          FilterSpec spec = new Spec(rule, 45).eta(eta).u(4).build();
+          for (Shape.Kind kind : List.of(Shape.Kind.REFERENCE, Shape.Kind.OWN_PAST)) {
+            Signal signal = new Signal(kind, 1);
+            Filter filter = Filters.create(spec, signal.shape);
+            // The first has no prediction.
+            signal.train(filter, 1);
+            double mse = signal.train(filter, 5000);
+            assertThat(mse).isFinite();
+            digest.append(mse).append(' ');
+          }
         }
       }
       return digest.toString();

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tapline.channel.Channel;
 import io.tapline.channel.Model;
+import io.tapline.testing.Filters;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Random;
@@ -40,7 +41,7 @@ class SelfTuningTest {
     for (int n = 0; n < samples.size(); n++) {
       double[] x = samples.get(n).path("x").valueStream().mapToDouble(JsonNode::asDouble).toArray();
       double expected = n == 0 ? Double.NaN : known.get("prediction").get(n).asDouble();
-      assertThat(filter.predict(x, 0)).isCloseTo(expected, within(1e-9));
+      assertThat(filter.predict(Filters.step(x))).isCloseTo(expected, within(1e-9));
       filter.learn(samples.get(n).get("value").asDouble());
     }
   }
@@ -57,9 +58,10 @@ class SelfTuningTest {
         Filter moved = Filters.create(FilterSpec.of(rule, 16), signal.shape);
         for (int n = 0; n < 600; n++) {
           signal.advance();
-          double expected = plain.predict(signal.x, 0);
+          double expected = plain.predict(Filters.step(signal.x));
           double[] x = Arrays.stream(signal.x).map(v -> (v - offset) / scale).toArray();
-          assertThat(moved.predict(x, 0) / scale - 1000).isCloseTo(expected, within(1e-7));
+          assertThat(moved.predict(Filters.step(x)) / scale - 1000)
+              .isCloseTo(expected, within(1e-7));
           plain.learn(signal.value);
           moved.learn((signal.value + 1000) * scale);
         }
@@ -91,7 +93,8 @@ class SelfTuningTest {
           size[i] = random.nextInt(2 + 30 * run) == 0 ? sizes[random.nextInt(8)] : size[i];
           numbers[i] = size[i] * (random.nextInt(5) / 2.0 - 1);
         }
-        double prediction = filter.predict(numbers, 1);
+        double prediction =
+            filter.predict(Filters.step(Arrays.copyOfRange(numbers, 1, numbers.length)));
         assertThat(n == 0 || Math.abs(prediction) < 1e102).as("%s at %d", prediction, n).isTrue();
         filter.learn(numbers[0]);
       }
@@ -181,7 +184,7 @@ class SelfTuningTest {
       for (int lag = 0; lag < x.length && lag <= n; lag++) {
         x[lag] = input[n - lag];
       }
-      residuals[n] = values[n] - filter.predict(x, 0);
+      residuals[n] = values[n] - filter.predict(Filters.step(x));
       filter.learn(values[n]);
     }
     return residuals;

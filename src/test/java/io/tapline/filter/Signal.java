@@ -21,6 +21,8 @@ final class Signal {
 
   double value;
 
+  private final Step step;
+
   private final Random random = new Random(7);
   private final double[] inputs = new double[SYSTEM.length];
 
@@ -33,6 +35,7 @@ final class Signal {
           case REGRESSORS -> Shape.regressors(inputs);
         };
     x = new double[shape.width()];
+    step = Step.of(x, shape);
   }
 
   /** The least MSE. A recursion has no other input than its noise, so that is stronger. */
@@ -74,7 +77,7 @@ final class Signal {
     double sum = 0;
     for (int n = 0; n < samples; n++) {
       advance();
-      double error = value - filter.predict(x, 0);
+      double error = value - filter.predict(step);
       filter.learn(value);
       sum += error * error;
     }

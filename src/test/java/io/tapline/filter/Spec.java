@@ -15,8 +15,10 @@ final class Spec {
   private Alpha alpha = Alpha.DEFAULT;
   private double decay;
   private double leak;
-  private Nlms nlms = Nlms.DEFAULT;
-  private Rls rls = Rls.DEFAULT;
+  private double mu = Nlms.DEFAULT_MU;
+  private double epsilon = Nlms.DEFAULT_EPSILON;
+  private double forgetting = Rls.DEFAULT_FORGETTING;
+  private double delta = Rls.DEFAULT_DELTA;
   private List<Double> weights = List.of();
 
   Spec(Rule rule, int taps) {
@@ -50,12 +52,14 @@ final class Spec {
   }
 
   Spec nlms(double mu, double epsilon) {
-    nlms = new Nlms(mu, epsilon);
+    this.mu = mu;
+    this.epsilon = epsilon;
     return this;
   }
 
   Spec rls(double forgetting, double delta) {
-    rls = new Rls(forgetting, delta);
+    this.forgetting = forgetting;
+    this.delta = delta;
     return this;
   }
 
@@ -65,6 +69,14 @@ final class Spec {
   }
 
   FilterSpec build() {
-    return new FilterSpec(rule, taps, eta, u, alpha, decay, leak, nlms, rls, weights);
+    FilterSpec.Weights start = new FilterSpec.Weights(weights, leak);
+    return switch (rule) {
+      case NLMS -> new Nlms(taps, mu, epsilon, start);
+      case RLS -> new Rls(taps, forgetting, delta, start);
+      default ->
+          eta == 0
+              ? FilterSpec.of(rule, taps)
+              : new FilterSpec.Gradient(rule, taps, eta, u, alpha, decay, start);
+    };
   }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.tapline.filter.fixed.SteadyState;
+import io.tapline.testing.Filters;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,7 +25,7 @@ class SteadyStateTest {
     "TWO_STEP_EG, 25, 87.2727272727"
   })
   void tracesForWhiteInput(Rule rule, double total, double trace) {
-    FilterSpec spec = FilterSpec.fixedStep(rule, 3, 0, total);
+    FilterSpec.Gradient spec = FilterSpec.fixedStep(rule, 3, 1, total);
     double[][] white = {{2, 0, 0}, {0, 2, 0}, {0, 0, 2}};
 
     assertThat(SteadyState.ofWhiteInput(spec, TARGET, 2).trace()).isCloseTo(trace, within(1e-9));
@@ -36,7 +38,7 @@ class SteadyStateTest {
   void predictsTheMeasuredMisadjustment(Rule rule) {
     double[] target = {2, 1, 0};
     double[][] covariance = {{1, 1, 0}, {1, 2, 0}, {0, 0, 0.25}};
-    SteadyState theory = SteadyState.of(FilterSpec.fixedStep(rule, 3, 0, 4), target, covariance);
+    SteadyState theory = SteadyState.of(FilterSpec.fixedStep(rule, 3, 1, 4), target, covariance);
     Signal signal = new Signal(Shape.Kind.REGRESSORS, 4);
     Spec spec = new Spec(rule, 3).eta(theory.learningRateFor(0.02)).u(4).weights(target);
     Filter filter = Filters.create(spec.build(), Shape.regressors(3));
@@ -46,7 +48,7 @@ class SteadyStateTest {
       signal.advance();
       double[] x = {signal.x[0], signal.x[0] + signal.x[1], signal.x[2] / 2};
       double clean = 2 * x[0] + x[1];
-      excess += Math.pow(filter.predict(x, 0) - clean, 2);
+      excess += Math.pow(filter.predict(Filters.step(x)) - clean, 2);
       filter.learn(clean + 0.1 * signal.x[3]);
     }
     assertThat(excess / samples / 0.01).isCloseTo(0.02, withinPercentage(10));
@@ -64,7 +66,7 @@ class SteadyStateTest {
   void aTargetBeyondTheTotalHasNoSteadyState() {
     assertThatIllegalArgumentException()
         .isThrownBy(
-            () -> SteadyState.ofWhiteInput(FilterSpec.fixedStep(Rule.EG, 3, 0, 6), TARGET, 1))
+            () -> SteadyState.ofWhiteInput(FilterSpec.fixedStep(Rule.EG, 3, 1, 6), TARGET, 1))
         .withMessageContaining("add up to 7.0");
   }
 }

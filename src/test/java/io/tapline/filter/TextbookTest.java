@@ -3,6 +3,7 @@ package io.tapline.filter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.tapline.testing.Filters;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -79,8 +80,9 @@ class TextbookTest {
     Filter reference = Filters.create(spec, Shape.REFERENCE);
     Filter ownPast = Filters.create(spec, Shape.OWN_PAST);
     for (int n = 1; n < 1000; n++) {
-      assertThat(reference.predict(new double[] {-1, n}, 1)).isEqualTo(Math.max(n - 199, 0));
-      assertThat(ownPast.predict(new double[0], 0)).isEqualTo(Math.max(n - 200, 0));
+      Step second = Step.of(new double[] {-1, n}, Shape.REFERENCE).at(1);
+      assertThat(reference.predict(second)).isEqualTo(Math.max(n - 199, 0));
+      assertThat(ownPast.predict(Filters.step(new double[0]))).isEqualTo(Math.max(n - 200, 0));
       reference.observe(0);
       ownPast.observe(n);
     }
@@ -93,7 +95,7 @@ class TextbookTest {
   /** Checks the prediction of the next sample against these weights', and gives the error. */
   private double compare(Filter filter, double[] weights) {
     signal.advance();
-    assertThat(filter.predict(x, 0)).isCloseTo(dot(weights, x), within(1e-9));
+    assertThat(filter.predict(Filters.step(x))).isCloseTo(dot(weights, x), within(1e-9));
     filter.learn(signal.value);
     return signal.value - dot(weights, x);
   }

@@ -2,13 +2,13 @@ package io.tapline.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tapline.channel.Channels;
 import io.tapline.channel.Output;
 import io.tapline.channel.Result;
 import io.tapline.channel.Sample;
 import io.tapline.channel.Timed;
 import io.tapline.config.Models;
 import io.tapline.local.LocalFlink;
+import io.tapline.order.InMemoryChannels;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +35,8 @@ class ApiIT {
                         .withRegressors(new double[i % 2]))
             .toList();
     List<Output> expected = new ArrayList<>();
-    samples.forEach(new Channels(models::forChannel, 0, expected::add, (channel, advice) -> {}));
+    samples.forEach(
+        new InMemoryChannels(models::forChannel, 0, expected::add, (channel, advice) -> {}));
     var env =
         StreamExecutionEnvironment.createLocalEnvironment(
             2, LocalFlink.options(Map.of("pipeline.generic-types", "false")));
@@ -65,7 +66,8 @@ class ApiIT {
             .mapToObj(i -> Sample.of("c" + random.nextInt(7), Timed.NO_TIME, random.nextGaussian()))
             .toList();
     List<Output> expected = new ArrayList<>();
-    samples.forEach(new Channels(models::forChannel, 0, expected::add, (channel, advice) -> {}));
+    samples.forEach(
+        new InMemoryChannels(models::forChannel, 0, expected::add, (channel, advice) -> {}));
     var env = StreamExecutionEnvironment.createLocalEnvironment(2, LocalFlink.options(Map.of()));
     env.setRuntimeMode(mode);
 

@@ -6,9 +6,9 @@ import io.tapline.channel.Channel;
 import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Control;
 import io.tapline.channel.Model;
-import io.tapline.channel.Pages;
 import io.tapline.channel.Sample;
-import io.tapline.filter.StateWriter;
+import io.tapline.mse.MsePageStore;
+import io.tapline.state.StateWriter;
 import java.io.IOException;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
@@ -34,7 +34,8 @@ class ChannelStateTest {
 
       assertThat(read.lastActive()).isEqualTo(n);
       assertThat(read.bytes()).isEqualTo(ChannelLayout.write(channel, writer).take());
-      assertThat(state.restore(Model.DEFAULT, Pages.inMemory()).save()).isEqualTo(channel.save());
+      assertThat(state.restore(Model.DEFAULT, MsePageStore.inMemory()).save())
+          .isEqualTo(channel.save());
     }
   }
 

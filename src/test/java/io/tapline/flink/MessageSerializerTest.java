@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tapline.channel.Block;
 import io.tapline.channel.BlockResult;
-import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Control;
 import io.tapline.channel.Event;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
 import io.tapline.channel.Sample;
+import io.tapline.channel.Skip;
 import io.tapline.channel.Timed;
 import io.tapline.channel.Unordered;
 import io.tapline.filter.Shape;
@@ -42,6 +42,7 @@ class MessageSerializerTest {
             Sample.of("\"🎛\n" + "x".repeat(70_000), Timed.NO_TIME, -0.5),
             new Sample("a", 1, 2, Shape.regressors(3), new double[] {1, 2, 3}, origin),
             new Unordered(block, 77),
+            new Skip("a", 1, 2.5, Origin.NONE),
             new Unordered(block, 77, 78),
             new Control("a", 9, Control.Action.RESUME, Origin.line(4)),
             new Reject(Reject.Reason.BAD_TIME, "why", origin, "what"),
@@ -75,6 +76,6 @@ class MessageSerializerTest {
                 TypeSerializerSnapshot.readVersionedSnapshot(
                     new DataInputDeserializer(bytes), getClass().getClassLoader()))
         .isInstanceOf(SuppressRestartsException.class)
-        .hasStackTraceContaining("format version " + (ChannelLayout.VERSION + 1));
+        .hasStackTraceContaining("format version " + (VersionedSnapshot.VERSION + 1));
   }
 }

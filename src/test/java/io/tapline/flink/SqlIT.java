@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tapline.channel.Channel;
+import io.tapline.channel.Model;
+import io.tapline.channel.Result;
+import io.tapline.channel.Sample;
 import io.tapline.local.LocalFlink;
 import io.tapline.testing.JobFixture;
 import io.tapline.testing.Readings;
@@ -14,10 +18,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.api.TableResult;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -43,7 +51,7 @@ class SqlIT extends JobFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"sql-v1, hashmap", "sql-v2, rocksdb"})
+  @CsvSource({"sql-v1, hashmap", "sql-v2, rocksdb", "sql-v3, hashmap"})
   void resumesFrom(String fixture, String backend) throws Exception {
     kafka.create(fixture, 1);
     kafka.send(fixture, RECORDS.subList(0, SAVED));
@@ -85,6 +93,61 @@ class SqlIT extends JobFixture {
         .hasSize(3)
         .contains(Row.of(1L, 1000L, 0.0, null), Row.of(2L, 3000L, 7.0, null));
     assertThat(rows.get(1).getField("reject")).asString().startsWith("bad-value");
+  }
+
+  @Test
+  void givesEveryFieldOfAResult() throws Exception {
+    List<Sample> samples =
+        IntStream.range(0, 200)
+            .mapToObj(n -> Sample.of("a", n == 90 ? 0 : n, n == 150 ? 50 : Math.sin(n)))
+            .toList();
+    TableEnvironment tables = tables(Map.of());
+    String values =
+        samples.stream()
+            .map(one -> String.format(Locale.ROOT, "('a', %d, %.17e)", one.time(), one.value()))
+            .collect(Collectors.joining(", "));
+    tables.executeSql(
+        "CREATE VIEW readings AS SELECT * FROM (VALUES " + values + ") AS v(channel, ts, `value`)");
+    TableResult table =
+        tables.executeSql("SELECT * FROM tapline(samples => TABLE readings PARTITION BY channel)");
+    List<Row> rows = new ArrayList<>();
+    table.collect().forEachRemaining(rows::add);
+
+    assertThat(table.getResolvedSchema().getColumnNames())
+        .containsExactly(
+            "channel",
+            "n",
+            "ts",
+            "value",
+            "prediction",
+            "residual",
+            "mse",
+            "score",
+            "alarm",
+            "event",
+            "reject");
+    Channel channel = new Channel(Model.DEFAULT);
+    for (int i = 0; i < samples.size(); i++) {
+      Result result = (Result) channel.process(samples.get(i));
+      Double[] errors =
+          i == 0
+              ? new Double[3]
+              : new Double[] {result.prediction(), result.residual(), result.mse()};
+      assertThat(rows.get(i))
+          .isEqualTo(
+              Row.of(
+                  "a",
+                  i + 1L,
+                  result.time(),
+                  result.value(),
+                  errors[0],
+                  errors[1],
+                  errors[2],
+                  result.score(),
+                  i == 150,
+                  i == 90 ? "late" : null,
+                  null));
+    }
   }
 
   private String runUntilSaved(String topic) throws Exception {

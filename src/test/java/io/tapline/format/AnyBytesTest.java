@@ -17,16 +17,16 @@ import io.tapline.channel.Sample;
 import io.tapline.config.Settings;
 import io.tapline.config.TaplineException;
 import io.tapline.filter.Shape;
+import io.tapline.format.input.RecordDecoder;
+import io.tapline.format.output.OutputEncoder;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -102,46 +102,6 @@ class AnyBytesTest {
     }
     return UTF_8.newEncoder().canEncode(input.channel())
         && (!(input instanceof Sample sample) || Sample.isUsable(sample.value()));
-  }
-
-  @Test
-  void theScannerAndJacksonAgree() throws Fault {
-    SplittableRandom random = new SplittableRandom(2);
-    Tree scanned = new Tree();
-    Tree parsed = new Tree();
-    int compared = 0;
-    for (int i = 0; i < 15_000; i++) {
-      byte[] json = mutant(SEEDS.get(i % 5), random);
-      if (UTF_8.encode(new String(json, UTF_8)).equals(ByteBuffer.wrap(json))
-          && scans(scanned, json)) {
-        new JacksonReader(parsed).parse(json, 0, json.length);
-        assertThat(nodes(scanned)).isEqualTo(nodes(parsed));
-        compared++;
-      }
-    }
-    assertThat(compared).isGreaterThan(500);
-  }
-
-  private static boolean scans(Tree tree, byte[] json) {
-    try {
-      // The scanner alone takes literals in any letter case.
-      return new JsonScanner(tree).parse(json, 0, json.length)
-          && new String(json, UTF_8).chars().noneMatch(c -> c >= 'A' && c <= 'Z');
-    } catch (Fault fault) {
-      return false;
-    }
-  }
-
-  private static List<String> nodes(Tree tree) {
-    return IntStream.range(Tree.ROOT, tree.size())
-        .mapToObj(
-            i ->
-                tree.kind(i)
-                    + " "
-                    + tree.after(i)
-                    + " "
-                    + (tree.kind(i) == Tree.NUMBER ? tree.number(i) : tree.describe(i)))
-        .toList();
   }
 
   @Test

@@ -11,6 +11,7 @@ import io.tapline.channel.Block;
 import io.tapline.channel.BlockResult;
 import io.tapline.channel.Event;
 import io.tapline.channel.Reject;
+import io.tapline.format.output.OutputEncoder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -59,9 +60,12 @@ class BlocksTest {
         .containsExactly(
             "value@0 [1.0, 2.0] ref[1.0, 2.0]",
             "!bad-value",
+            "value@20 skip 3.0",
             "value@30 [4.0] ref[4.0]",
             "!bad-x",
-            "!bad-value");
+            "value@40 skip NaN",
+            "!bad-value",
+            "value@50 skip 6.0");
     assertThat(lines(inputs(null, block("a", 4, 2, 0, -999.9, 2), BINARY, "input.missing=-999.9")))
         .containsExactly("!bad-value", "a@1010 [2.0]");
   }

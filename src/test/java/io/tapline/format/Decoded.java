@@ -9,9 +9,12 @@ import io.tapline.channel.Input;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Sample;
+import io.tapline.channel.Skip;
 import io.tapline.channel.Timed;
 import io.tapline.config.Settings;
 import io.tapline.filter.Shape;
+import io.tapline.format.input.RecordDecoder;
+import io.tapline.recording.Recording;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,12 +23,12 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Decodes test input, and writes each input as one short line to compare. */
-final class Decoded {
+public final class Decoded {
   static final long RECORD_TIME = 42;
 
   private Decoded() {}
 
-  static List<Input> inputs(String key, byte[] value, String... settings) {
+  public static List<Input> inputs(String key, byte[] value, String... settings) {
     List<Input> inputs = new ArrayList<>();
     new RecordDecoder(Settings.of(settings).input())
         .decode(
@@ -46,7 +49,7 @@ final class Decoded {
     return lines(inputs(key, bytes(text), settings));
   }
 
-  static Reject reject(String text, String... settings) {
+  public static Reject reject(String text, String... settings) {
     List<Input> inputs = inputs(null, bytes(text), settings);
     assertThat(inputs).singleElement().isInstanceOf(Reject.class);
     return (Reject) inputs.get(0);
@@ -59,7 +62,7 @@ final class Decoded {
     return inputs;
   }
 
-  static byte[] bytes(String text) {
+  public static byte[] bytes(String text) {
     return text.replace('\'', '"').getBytes(UTF_8);
   }
 
@@ -78,6 +81,9 @@ final class Decoded {
     }
     if (input instanceof Block block) {
       return start + " " + Arrays.toString(block.values()) + x(block.shape(), block.x());
+    }
+    if (input instanceof Skip skip) {
+      return start + " skip " + skip.reference();
     }
     return start + " " + ((Control) input).action();
   }

@@ -14,6 +14,7 @@ import io.tapline.channel.Origin;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Reject.Reason;
 import io.tapline.config.Settings;
+import io.tapline.format.input.RecordDecoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -105,7 +106,9 @@ class JsonRecordsTest {
           {'control':'freeze'}               | bad-channel
           """)
   void givesEachFaultItsReason(String text, String code) {
-    assertThat(record(text)).containsExactly("!" + code);
+    assertThat(record(text))
+        .filteredOn(line -> !line.contains(" skip "))
+        .containsExactly("!" + code);
   }
 
   @Test

@@ -16,6 +16,7 @@ import io.tapline.channel.Reject;
 import io.tapline.channel.Timed;
 import io.tapline.config.Settings;
 import io.tapline.config.TaplineException;
+import io.tapline.recording.Recording;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -177,8 +178,8 @@ class RecordingTest {
     byte[] header = "°C\n1\n".getBytes(ISO_8859_1);
     assertThatThrownBy(() -> file(path, header)).hasMessageContaining("input.encoding");
     assertThat(lines(file(path, header, "input.encoding=windows-1252"))).containsExactly("°C 1.0");
-    assertThat(lines(file(path, "channel,value\né,1\n".getBytes(ISO_8859_1))))
-        .containsExactly("!bad-channel");
+    byte[] farDown = ("channel,value\n" + "a,1\n".repeat(9000) + "é,1\n").getBytes(ISO_8859_1);
+    assertThatThrownBy(() -> file(path, farDown)).hasMessageContaining("input.encoding");
   }
 
   @Test

@@ -39,13 +39,14 @@ class JobJarIT {
 
   @TempDir Path folder;
 
-  /** Flink loads these from the cluster first, where another version may lie. */
+  /** Flink loads its own packages from the cluster first, where another version may lie. */
   @Test
-  void hasNoClassInFlinksPackages() throws IOException {
+  void hasNoClassOfFlinkOrForFiles() throws IOException {
     try (JarFile jar = new JarFile(JAR.toFile())) {
       assertThat(jar.stream().map(JarEntry::getName))
           .contains("org/apache/kafka/clients/consumer/KafkaConsumer.class")
-          .noneMatch(name -> name.startsWith("org/apache/flink/"));
+          .noneMatch(name -> name.startsWith("org/apache/flink/"))
+          .noneMatch(name -> name.startsWith("io/tapline/recording/"));
     }
   }
 

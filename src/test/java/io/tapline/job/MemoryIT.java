@@ -19,11 +19,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Input that would fill a small heap, through the launcher with no setting for it. */
+@Tag("slow")
 class MemoryIT extends JobFixture {
   private static final List<String> REAL = Readings.list(20, 6000);
   private static final Map<String, Object> PACKED =

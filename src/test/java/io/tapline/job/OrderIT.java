@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Channels whose samples are scattered over partitions, or sent out of order. */
@@ -25,12 +26,12 @@ class OrderIT extends JobFixture {
 
   @Test
   void ordersABacklogAcrossAKill() {
-    List<String> records = Readings.list(20, 300_000);
+    List<String> records = Readings.list(20, 600_000);
     scatter(records, () -> random.nextInt(4));
 
-    try (Child run = tapline("run", "job.parallelism=2", "job.checkpoint-interval=100ms")) {
-      // The group has offsets once a checkpoint holds samples that wait for their turn.
-      Child.until("a checkpoint part-way", () -> !run.isAlive() || kafka.progress(name, input) > 0);
+    // The last window of samples waits for an hour, so the checkpoint is sure to hold some.
+    try (Child run = tapline("run", "job.parallelism=2", "input.reorder=1h")) {
+      Child.until("a checkpoint of all input", () -> kafka.progress(name, input) == records.size());
       assertThat(kafka.read(output)).hasSizeLessThan(records.size());
     }
     tapline("run", "--until-end", "job.parallelism=2").exits(0);
@@ -40,6 +41,7 @@ class OrderIT extends JobFixture {
 
   /** Held whole, this backlog would not fit in the heap. */
   @Test
+  @Tag("slow")
   void ordersASkewedBacklogWithAWrongClockInASmallHeap() {
     String rule = "model={rule: nlms, taps: 2}";
     int count = 4_000_000;
@@ -73,7 +75,15 @@ class OrderIT extends JobFixture {
       Child.until("the start", job::isRunning);
       List<String> shuffled = new ArrayList<>(records);
       Collections.shuffle(shuffled, random);
-      scatter(shuffled, () -> random.nextInt(3));
+      // In one transaction, so that they appear together however slowly they are sent.
+      try (var producer = kafka.producer(Map.of("transactional.id", name))) {
+        producer.initTransactions();
+        producer.beginTransaction();
+        for (String json : shuffled) {
+          var unused = producer.send(Kafka.unkeyed(input, random.nextInt(3), json));
+        }
+        producer.commitTransaction();
+      }
       kafka.awaitResults(output, records.size());
 
       records.add(Readings.json("c0", Readings.START, 7));

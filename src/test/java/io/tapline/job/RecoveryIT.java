@@ -17,10 +17,12 @@ import java.util.Map;
 import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code tapline run} and its broker as processes, killed at the worst moments. */
+@Tag("slow")
 class RecoveryIT {
   private static final List<String> RECORDS = Readings.list(10, 6000);
 

@@ -26,10 +26,12 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A cluster of three brokers, whose own default is one replica. */
+@Tag("slow")
 class ReplicationIT {
   private static final List<String> RECORDS = Readings.list(20, 4000);
   private static final List<String> OWN_TOPICS = List.of("residuals", "rejects", "tapline-commits");

@@ -65,6 +65,22 @@ class SavepointFixtureIT extends JobFixture {
     Savepoints.assertRecordedResults(fixture, kafka.read(output));
   }
 
+  /** From format 3 on, state knows its topics, so here it moves to another Kafka cluster. */
+  @ParameterizedTest
+  @CsvSource({"v3, hashmap", "v3, rocksdb"})
+  void resumesElsewhereFrom(String fixture, String backend) throws IOException {
+    kafka.create(input, 1);
+    kafka.send(input, RECORDS.subList(SAVED, RECORDS.size()));
+
+    runToEnd(
+        channels(Savepoints.LONG_WINDOW),
+        "job.accept-loss=true",
+        "flink.state.backend.type=" + backend,
+        "flink.execution.state-recovery.path=" + Savepoints.named(fixture));
+
+    Savepoints.assertRecordedResults(fixture, kafka.read(output));
+  }
+
   @Test
   void refusesToResumeFromOneASecondTime() throws IOException {
     sendUpTo(RECORDS.size());

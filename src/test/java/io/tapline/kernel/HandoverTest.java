@@ -18,7 +18,7 @@ class HandoverTest {
   }
 
   @Test
-  void callersGoOnWithTheScalarTwinDuringTheRehearsal() {
+  void callersGoOnWithTheScalarTwinDuringTheWarmUp() {
     Semaphore calls = new Semaphore(0);
     Handover handover = new Handover(100, () -> calls::acquireUninterruptibly);
 
@@ -31,7 +31,7 @@ class HandoverTest {
   }
 
   @Test
-  void theRehearsalLastsWhileTheExerciseAllocates() {
+  void theWarmUpLastsWhileTheExerciseAllocates() {
     AtomicInteger calls = new AtomicInteger();
     Runnable exercise = () -> garbage = calls.incrementAndGet() < 5000 ? new double[8] : garbage;
 

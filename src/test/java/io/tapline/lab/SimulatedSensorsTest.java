@@ -2,9 +2,9 @@ package io.tapline.lab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tapline.channel.Channels;
 import io.tapline.channel.Model;
 import io.tapline.channel.Result;
+import io.tapline.order.InMemoryChannels;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,8 +47,8 @@ class SimulatedSensorsTest {
 
   private static List<Result> results(long seed) {
     List<Result> results = new ArrayList<>();
-    Channels channels =
-        new Channels(
+    InMemoryChannels channels =
+        new InMemoryChannels(
             name -> Model.DEFAULT, 0, out -> results.add((Result) out), (name, text) -> {});
     SimulatedSensors sensors = new SimulatedSensors(seed);
     for (long time = 0; time < 5000; time++) {

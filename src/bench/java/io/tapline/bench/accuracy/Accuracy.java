@@ -39,7 +39,7 @@ public final class Accuracy {
   }
 
   private static void compareWithEgu(Path data, boolean heldOut) throws IOException {
-    Map<String, List<Series>> groups = new LinkedHashMap<>();
+    Map<String, List<PublicSeries>> groups = new LinkedHashMap<>();
     for (int file = heldOut ? 1 : 0; file < 16; file += 2) {
       addColumns(groups, "SKAB", read(data.resolve("skab/valve1/" + file + ".csv"), 1, 1, 9));
     }
@@ -67,12 +67,12 @@ public final class Accuracy {
   }
 
   private static void compareWithLastValue(Path nab) throws IOException {
-    List<Series> real = new ArrayList<>();
+    List<PublicSeries> real = new ArrayList<>();
     try (var files = Files.walk(nab)) {
       for (Path file :
           files.filter(f -> nab.relativize(f).toString().matches("real.*csv")).toList()) {
         double[][] rows = read(file, 1, 1, 2);
-        real.add(Series.of(rows.length, n -> rows[n][0]));
+        real.add(PublicSeries.of(rows.length, n -> rows[n][0]));
       }
     }
     for (Rule rule : List.of(Rule.AUTO, Rule.EGU)) {
@@ -99,7 +99,7 @@ public final class Accuracy {
       samples.add(Sample.of("c", n, echo).withReference(far[n]));
     }
     for (Rule rule : List.of(Rule.AUTO, Rule.NLMS)) {
-      List<Result> results = new Series(samples).run(rule, 512);
+      List<Result> results = new PublicSeries(samples).run(rule, 512);
       System.out.printf(
           "Echo with %d paths, %s: -20 dB after %d samples, final MSE %.3f of the noise%n",
           paths,
@@ -116,31 +116,32 @@ public final class Accuracy {
       noise[n] = correlation * noise[n - 1] + random.nextGaussian();
     }
     List<Result> results =
-        Series.of(noise.length, n -> noise[n]).run(Rule.AUTO, FilterSpec.DEFAULT_TAPS);
+        PublicSeries.of(noise.length, n -> noise[n]).run(Rule.AUTO, FilterSpec.DEFAULT_TAPS);
     System.out.printf(
         "Alarms in a million samples of Gaussian noise, correlation %.1f: %d%n",
         correlation, results.stream().filter(Result::alarm).count());
   }
 
-  private static void addColumns(Map<String, List<Series>> groups, String name, double[][] rows) {
+  private static void addColumns(
+      Map<String, List<PublicSeries>> groups, String name, double[][] rows) {
     for (int column : IntStream.range(0, rows[0].length).toArray()) {
       int[] others = IntStream.range(0, rows[0].length).filter(c -> c != column).toArray();
       groups
           .computeIfAbsent(name + " alone", key -> new ArrayList<>())
-          .add(Series.of(rows.length, n -> rows[n][column]));
+          .add(PublicSeries.of(rows.length, n -> rows[n][column]));
       groups
           .computeIfAbsent(name + " with regressors", key -> new ArrayList<>())
           .add(
-              Series.of(
+              PublicSeries.of(
                   rows.length,
                   n -> rows[n][column],
                   n -> Arrays.stream(others).mapToDouble(c -> rows[n][c]).toArray()));
     }
   }
 
-  private static Series plant(Path data, String name, int inputColumn) throws IOException {
+  private static PublicSeries plant(Path data, String name, int inputColumn) throws IOException {
     double[][] rows = read(data.resolve("daisy/" + name + ".dat"), 0, inputColumn, inputColumn + 2);
-    return Series.of(
+    return PublicSeries.of(
         rows.length,
         n -> rows[n][1],
         n ->

@@ -1,7 +1,7 @@
 package io.tapline.bench.job;
 
-import static io.tapline.bench.job.Contender.other;
-import static io.tapline.bench.job.Contender.tapline;
+import static io.tapline.bench.job.BenchedJob.other;
+import static io.tapline.bench.job.BenchedJob.tapline;
 
 import io.tapline.kafka.Topics;
 import io.tapline.testing.Child;
@@ -47,15 +47,15 @@ public final class JobRatios {
   private static final String GD = "model={rule: gd, taps: 32, eta: 0.001}";
   private static final String ROCKSDB = "flink.state.backend.type=rocksdb";
 
-  private static final Contender TEXTBOOK = other("textbook job", TextbookJob.class);
-  private static final Contender TEXTBOOK_ROCKSDB =
+  private static final BenchedJob TEXTBOOK = other("textbook job", TextbookJob.class);
+  private static final BenchedJob TEXTBOOK_ROCKSDB =
       other("textbook job on RocksDB", TextbookJob.class, "-Dbackend=rocksdb");
-  private static final Contender PLAIN = tapline("`gd`, 32 taps", Load.PLAIN, GD);
-  private static final Contender SQL = other("SQL function", SqlJob.class);
+  private static final BenchedJob PLAIN = tapline("`gd`, 32 taps", Load.PLAIN, GD);
+  private static final BenchedJob SQL = other("SQL function", SqlJob.class);
 
   /** The target is the least speed-up. A row with none, which is 0, is run only once. */
-  private record Row(Contender ours, Contender against, double target) {
-    boolean hasTargetFor(Contender contender) {
+  private record Row(BenchedJob ours, BenchedJob against, double target) {
+    boolean hasTargetFor(BenchedJob contender) {
       return target > 0 && (ours.equals(contender) || against.equals(contender));
     }
   }
@@ -127,7 +127,7 @@ public final class JobRatios {
     print(CROWD_ROWS, pattern);
   }
 
-  private static Row million(Contender ours, Contender textbook) {
+  private static Row million(BenchedJob ours, BenchedJob textbook) {
     return new Row(ours, textbook.on(Load.MILLION), 0);
   }
 
@@ -136,14 +136,14 @@ public final class JobRatios {
         all.stream()
             .filter(row -> Pattern.compile(pattern).matcher(row.ours.name()).find())
             .toList();
-    Map<Contender, List<Cost>> costs = new LinkedHashMap<>();
+    Map<BenchedJob, List<Cost>> costs = new LinkedHashMap<>();
     for (Row row : rows) {
       costs.put(row.against, new ArrayList<>());
       costs.put(row.ours, new ArrayList<>());
     }
-    costs.keySet().stream().map(Contender::load).distinct().forEach(load -> load.send(kafka));
+    costs.keySet().stream().map(BenchedJob::load).distinct().forEach(load -> load.send(kafka));
     for (int round = 0; round < ROUNDS; round++) {
-      for (Map.Entry<Contender, List<Cost>> entry : costs.entrySet()) {
+      for (Map.Entry<BenchedJob, List<Cost>> entry : costs.entrySet()) {
         if (round > 0 && rows.stream().noneMatch(row -> row.hasTargetFor(entry.getKey()))) {
           continue;
         }
@@ -178,7 +178,7 @@ public final class JobRatios {
         row.target == 0 ? "" : (row.target + "x").replace(".0x", "x"));
   }
 
-  private Cost time(Contender contender) throws IOException, InterruptedException {
+  private Cost time(BenchedJob contender) throws IOException, InterruptedException {
     String output = "out-" + runs++;
     kafka.create(output, 4);
     Path scratch = Files.createDirectory(folder.resolve(output));

@@ -2,10 +2,11 @@ package io.tapline.bench.kernel;
 
 import io.tapline.filter.Filter;
 import io.tapline.filter.FilterSpec;
-import io.tapline.filter.Filters;
 import io.tapline.filter.Rule;
 import io.tapline.filter.Shape;
+import io.tapline.filter.Step;
 import io.tapline.kernel.VectorSupport;
+import io.tapline.testing.Filters;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -42,6 +43,7 @@ public class FilterBenchmark {
 
   private final double[] reference = new double[SAMPLES];
   private final double[] values = new double[SAMPLES];
+  private final Step step = Step.of(reference, Shape.REFERENCE);
   private Filter filter;
 
   @Setup
@@ -91,7 +93,7 @@ public class FilterBenchmark {
   private double meanSquaredError(Filter timed, int samples) {
     double sum = 0;
     for (int n = 0; n < samples; n++) {
-      double error = values[n] - timed.predict(reference, n);
+      double error = values[n] - timed.predict(step.at(n));
       timed.learn(values[n]);
       sum += error * error;
     }
@@ -100,6 +102,10 @@ public class FilterBenchmark {
 
   private static Filter create(Rule rule, int taps) {
     double learningRate = rule.hasTotalWeight() ? 0.004 : 0.02 / taps;
-    return Filters.create(FilterSpec.fixedStep(rule, taps, learningRate, 4), Shape.REFERENCE);
+    FilterSpec spec =
+        rule.takesLearningRate()
+            ? FilterSpec.fixedStep(rule, taps, learningRate, 4)
+            : FilterSpec.of(rule, taps);
+    return Filters.create(spec, Shape.REFERENCE);
   }
 }

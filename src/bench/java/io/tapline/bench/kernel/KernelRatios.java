@@ -6,9 +6,9 @@ import static io.tapline.filter.Rule.GD;
 import static io.tapline.filter.Rule.NLMS;
 import static io.tapline.filter.Rule.TWO_STEP_EG;
 
-import io.tapline.bench.kernel.Contender.Jvm;
-import io.tapline.bench.kernel.Contender.Ours;
-import io.tapline.bench.kernel.Contender.Rival;
+import io.tapline.bench.kernel.BenchedKernel.Jvm;
+import io.tapline.bench.kernel.BenchedKernel.Ours;
+import io.tapline.bench.kernel.BenchedKernel.Rival;
 import io.tapline.filter.Rule;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ public final class KernelRatios {
   private static final double NO_TARGET = 0;
 
   /** The target is the least speed-up over the other side. */
-  private record Row(Ours ours, Contender other, double target) {}
+  private record Row(Ours ours, BenchedKernel other, double target) {}
 
   private KernelRatios() {}
 
@@ -39,14 +39,14 @@ public final class KernelRatios {
     Pattern selection = Pattern.compile(args.length == 0 ? "" : args[0]);
     List<Row> rows = rows();
     rows.removeIf(row -> !selection.matcher(row.ours().name()).find());
-    Map<Contender, List<Double>> times = new LinkedHashMap<>();
+    Map<BenchedKernel, List<Double>> times = new LinkedHashMap<>();
     for (Row row : rows) {
       times.put(row.ours(), new ArrayList<>());
       times.put(row.other(), new ArrayList<>());
     }
     Path rivals = buildRivals();
     for (int round = 0; round < ROUNDS; round++) {
-      for (Map.Entry<Contender, List<Double>> entry : times.entrySet()) {
+      for (Map.Entry<BenchedKernel, List<Double>> entry : times.entrySet()) {
         entry.getValue().add(entry.getKey().time(rivals));
       }
     }
@@ -75,6 +75,13 @@ public final class KernelRatios {
       for (Jvm jvm : List.of(Jvm.AVX2, Jvm.CROWDED, Jvm.SCALAR)) {
         rows.add(againstLiquid(rule, 256, jvm, NO_TARGET));
       }
+    }
+    for (int taps : new int[] {16, 256}) {
+      rows.add(
+          new Row(
+              new Ours(Rule.AUTO, taps, Jvm.VECTOR),
+              new Ours(Rule.AUTO, taps, Jvm.SCALAR),
+              NO_TARGET));
     }
     return rows;
   }

@@ -2,7 +2,7 @@ package io.tapline.kafka.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.tapline.flink.Incurable;
+import io.tapline.flink.runtime.Incurable;
 import io.tapline.kafka.Topics;
 import java.util.HashMap;
 import java.util.HashSet;

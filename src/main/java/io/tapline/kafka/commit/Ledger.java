@@ -1,7 +1,6 @@
 package io.tapline.kafka.commit;
 
-import io.tapline.channel.ChannelLayout;
-import io.tapline.flink.Incurable;
+import io.tapline.flink.runtime.Incurable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,6 +18,8 @@ import org.apache.kafka.common.Uuid;
  * list.
  */
 public final class Ledger {
+  private static final int VERSION = 3;
+
   final Lineage lineage;
   final int slot;
 
@@ -41,7 +42,7 @@ public final class Ledger {
 
   public byte[] toBytes() throws IOException {
     DataOutputSerializer out = new DataOutputSerializer(256);
-    out.writeByte(ChannelLayout.VERSION);
+    out.writeByte(VERSION);
     out.writeUTF(lineage.job());
     out.writeUTF(lineage.log().toString());
     out.writeUTF(lineage.id());
@@ -70,7 +71,7 @@ public final class Ledger {
     for (byte[] entry : entries) {
       DataInputDeserializer in = new DataInputDeserializer(entry);
       int version = in.readByte();
-      Incurable.requireKnownFormat(version);
+      Incurable.requireKnownFormat(version, VERSION);
       Ledger ledger = version < 3 ? readFormat2(in) : read(in);
       bySlot.merge(ledger.slot, ledger, Ledger::withReceiptsOf);
     }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tapline.config.JobSettings.Delivery;
 import io.tapline.config.KafkaSettings;
 import io.tapline.config.Settings;
-import io.tapline.flink.Incurable;
+import io.tapline.flink.runtime.Incurable;
 import io.tapline.kafka.OlderState;
 import java.util.HashSet;
 import java.util.List;

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.FenceProducersOptions;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
@@ -26,6 +27,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 
@@ -103,6 +105,14 @@ final class KafkaBroker implements Broker, AutoCloseable {
       producer.initTransactions();
     } catch (RuntimeException e) {
       producer.close(Duration.ZERO);
+      if (e.getClass() == KafkaException.class) {
+        // The producer gives some refusals no type. The same request through the admin client does.
+        int timeout = (int) destination.settings().kafka().transactionTimeout().toMillis();
+        try (Admin second = Clients.admin(destination.settings().kafka())) {
+          var options = new FenceProducersOptions().timeoutMs(timeout);
+          Topics.await(second.fenceProducers(List.of(id.toString()), options).all());
+        }
+      }
       throw e;
     }
     return new KafkaSender(producer);

@@ -7,7 +7,7 @@ import io.tapline.channel.Origin;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
-import io.tapline.format.OutputEncoder;
+import io.tapline.format.output.OutputEncoder;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -51,10 +51,9 @@ final class OutputRecords {
       block.halves().forEach(this::write);
     } else {
       String message =
-          "result %d takes %d bytes, more than max.message.bytes allows"
-              .formatted(n, key.length + value.length);
-      String start = channel.substring(0, Math.min(channel.length(), Reject.PAYLOAD_LENGTH));
-      writeReject(new Reject(Reject.Reason.TOO_LARGE, message, Origin.NONE, start));
+          "result %d of %s takes %d bytes, more than max.message.bytes allows"
+              .formatted(n, Reject.excerpt(channel), key.length + value.length);
+      writeReject(new Reject(Reject.Reason.TOO_LARGE, message, Origin.NONE, ""));
     }
   }
 

@@ -3,7 +3,7 @@ package io.tapline.kafka.sink;
 import io.tapline.channel.Output;
 import io.tapline.config.Settings;
 import io.tapline.config.TaplineException;
-import io.tapline.flink.Incurable;
+import io.tapline.flink.runtime.Incurable;
 import io.tapline.kafka.Clients;
 import io.tapline.kafka.KafkaFaults;
 import io.tapline.kafka.commit.Ledger;

@@ -1,6 +1,6 @@
 package io.tapline.kafka.source;
 
-import io.tapline.format.RecordDecoder;
+import io.tapline.format.input.RecordDecoder;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
 import org.apache.kafka.common.errors.SerializationException;

@@ -1,5 +1,6 @@
 package io.tapline.kafka.source;
 
+import io.tapline.flink.runtime.Incurable;
 import io.tapline.kafka.source.SourceEvents.Layout;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -76,7 +77,7 @@ public final class Catalog {
 
     @Override
     public Catalog deserialize(int version, byte[] bytes) throws IOException {
-      InputSplit.Serializer.requireKnown(version);
+      Incurable.requireKnownFormat(version, VERSION);
       DataInputView in = new DataInputDeserializer(bytes);
       return version == VERSION ? read(in) : readConnectorState(in);
     }

@@ -4,7 +4,7 @@ import io.tapline.channel.Origin;
 import io.tapline.channel.Reject;
 import io.tapline.config.Settings;
 import io.tapline.config.TaplineException;
-import io.tapline.flink.Incurable;
+import io.tapline.flink.runtime.Incurable;
 import io.tapline.kafka.OlderState;
 import io.tapline.kafka.Topics;
 import java.util.Collection;

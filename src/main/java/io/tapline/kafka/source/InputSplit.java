@@ -1,6 +1,6 @@
 package io.tapline.kafka.source;
 
-import io.tapline.flink.Incurable;
+import io.tapline.flink.runtime.Incurable;
 import java.io.IOException;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
@@ -47,14 +47,8 @@ public record InputSplit(TopicPartition partition, String topicId, long offset, 
 
     @Override
     public InputSplit deserialize(int version, byte[] bytes) throws IOException {
-      requireKnown(version);
+      Incurable.requireKnownFormat(Math.max(1, version), VERSION);
       return read(version, new DataInputDeserializer(bytes));
-    }
-
-    static void requireKnown(int version) {
-      if (version > VERSION) {
-        throw Incurable.because("a newer Tapline wrote this state; use that release");
-      }
     }
 
     static void write(InputSplit split, DataOutputView out) throws IOException {

@@ -9,11 +9,12 @@ import org.apache.kafka.common.TopicPartition;
 
 /**
  * Decides which of a reader's partitions may go on, so that a channel whose records lie in several
- * is never further out of order than {@link io.tapline.channel.Reorder} can mend.
+ * is never further out of order than {@link io.tapline.order.ReorderBuffer} can mend.
  *
- * <p>Unordered records are kept level by sample time, through each partition's {@link Lead}. Keyed
- * records need no pacing while each key keeps to its partition. Once partitions are added, keys
- * move, and until the job has caught up they are read level by the time of their sending.
+ * <p>Unordered records are kept level by sample time, through each partition's {@link
+ * PartitionLead}. Keyed records need no pacing while each key keeps to its partition. Once
+ * partitions are added, keys move, and until the job has caught up they are read level by the time
+ * of their sending.
  */
 final class Pacing {
   /** All partitions together run this far ahead of the slowest: some 4,000 single samples. */
@@ -49,7 +50,7 @@ final class Pacing {
 
   /** Whether every partition has its reader, and has shown how far it is. */
   boolean isKnown() {
-    return pace.front() != Lead.UNKNOWN;
+    return pace.front() != PartitionLead.UNKNOWN;
   }
 
   void setMerging(boolean merging) {
@@ -93,7 +94,9 @@ final class Pacing {
   /** A partition that waits in one way holds up none in the other, or two might wait for ever. */
   private long front(Partition partition) {
     boolean waits = (partition.hasFetched() || partition.isDropped()) && !isDue(partition);
-    return waits && pace.sendFront() != Lead.UNKNOWN ? Lead.NO_LIMIT : partition.front();
+    return waits && pace.sendFront() != PartitionLead.UNKNOWN
+        ? PartitionLead.NO_LIMIT
+        : partition.front();
   }
 
   private long sendFront(Partition partition) {
@@ -103,7 +106,7 @@ final class Pacing {
     boolean level = isMerged(partition) || opening.contains(partition.id);
     return level && !isScattered(partition) && !leads(partition)
         ? partition.sendFront(SEND_STEP_BYTES / Math.max(1, pace.partitions()))
-        : Lead.NO_LIMIT;
+        : PartitionLead.NO_LIMIT;
   }
 
   private boolean leads(Partition partition) {

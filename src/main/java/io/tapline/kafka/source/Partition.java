@@ -22,7 +22,7 @@ final class Partition {
   private static final int RECORD_OVERHEAD_BYTES = 200;
 
   final TopicPartition id;
-  final Lead lead = new Lead();
+  final PartitionLead lead = new PartitionLead();
 
   /** Whether its topic has other partitions, over which a channel's records may lie. */
   final boolean hasSiblings;
@@ -44,7 +44,7 @@ final class Partition {
   private long recordsGiven;
 
   // Of the next record if it was fetched and dropped again, and else of the last one given.
-  private long lastSentAt = Lead.UNKNOWN;
+  private long lastSentAt = PartitionLead.UNKNOWN;
   private boolean lastHadKey = true;
 
   private boolean dropped;
@@ -160,13 +160,13 @@ final class Partition {
 
   /** The sample time that other partitions should not run far past. */
   long front() {
-    return isAtEnd() ? Lead.NO_LIMIT : lead.front();
+    return isAtEnd() ? PartitionLead.NO_LIMIT : lead.front();
   }
 
   /** The latest time of sending among its next records, of about so many bytes. */
   long sendFront(long bytes) {
     if (!hasFetched()) {
-      return isAtEnd() && !dropped ? Lead.NO_LIMIT : lastSentAt;
+      return isAtEnd() && !dropped ? PartitionLead.NO_LIMIT : lastSentAt;
     }
     long latest = Long.MIN_VALUE;
     long left = bytes;

@@ -26,12 +26,13 @@ final class SourceEvents {
    * suits both an hourly meter and an 8 kHz microphone.
    *
    * @param partitions how many it speaks for
-   * @param front the sample time that unordered records should not run far past; see {@link Lead}
+   * @param front the sample time that unordered records should not run far past; see {@link
+   *     PartitionLead}
    * @param sendFront the time of sending up to which keyed records may be read
    */
   record Pace(int partitions, long front, long sendFront) implements SourceEvent {
-    static final Pace UNKNOWN = new Pace(1, Lead.UNKNOWN, Lead.UNKNOWN);
-    static final Pace OF_NONE = new Pace(0, Lead.NO_LIMIT, Lead.NO_LIMIT);
+    static final Pace UNKNOWN = new Pace(1, PartitionLead.UNKNOWN, PartitionLead.UNKNOWN);
+    static final Pace OF_NONE = new Pace(0, PartitionLead.NO_LIMIT, PartitionLead.NO_LIMIT);
 
     Pace and(Pace other) {
       return new Pace(

@@ -1,6 +1,6 @@
 package io.tapline.lab.papers;
 
-import io.tapline.lab.Table;
+import io.tapline.lab.TextTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,8 +27,8 @@ record EchoExperiment(String name, String title, List<EchoPath> paths) implement
   private static final int SHOWN_FOR_EACH_TAP = 25;
   private static final int RUNS = 2;
 
-  private static final List<Contender> CONTENDERS =
-      List.of(Contender.GD, Contender.EGU, Contender.EG_PAPER, Contender.EG_ROOMY);
+  private static final List<RuleUnderTest> CONTENDERS =
+      List.of(RuleUnderTest.GD, RuleUnderTest.EGU, RuleUnderTest.EG_PAPER, RuleUnderTest.EG_ROOMY);
 
   private static final String METHOD =
       """
@@ -42,7 +42,7 @@ record EchoExperiment(String name, String title, List<EchoPath> paths) implement
     private final EchoPath path;
     private final double[] losses;
 
-    Learning(EchoPath path, Contender contender, int samples, int runs) {
+    Learning(EchoPath path, RuleUnderTest contender, int samples, int runs) {
       this.path = path;
       double[] target = path.response();
       double eta = LOAD / contender.theory(target).trace();
@@ -56,7 +56,7 @@ record EchoExperiment(String name, String title, List<EchoPath> paths) implement
     }
 
     OptionalLong toTenDecibels() {
-      double echo = Identification.INPUT_VARIANCE * Contender.energy(path.response());
+      double echo = Identification.INPUT_VARIANCE * RuleUnderTest.energy(path.response());
       return Curves.samplesTo(losses, echo / 10);
     }
 
@@ -77,8 +77,8 @@ record EchoExperiment(String name, String title, List<EchoPath> paths) implement
 
   @Override
   public Findings run(Runnable tick) {
-    Table table =
-        new Table("path", "taps", "sparseness", "rule", "to -10 dB", "to 1.4 least", "final");
+    TextTable table =
+        new TextTable("path", "taps", "sparseness", "rule", "to -10 dB", "to 1.4 least", "final");
     List<Plot> plots = new ArrayList<>();
     for (EchoPath path : paths) {
       int taps = path.response().length;
@@ -98,8 +98,8 @@ record EchoExperiment(String name, String title, List<EchoPath> paths) implement
             Integer.toString(taps),
             String.format(Locale.ROOT, "%.2f", path.sparseness()),
             rule,
-            Table.count(learning.toTenDecibels()),
-            Table.count(learning.toNearlySettled()),
+            TextTable.count(learning.toTenDecibels()),
+            TextTable.count(learning.toNearlySettled()),
             String.format(Locale.ROOT, "%.2f", learning.finalOverLeast()));
       }
       plots.addAll(List.of(response, curves));

@@ -11,6 +11,7 @@ record EchoPath(String name, double[] response) {
   /** Hoyer's measure: 0 if all taps are of one size, 1 if only one is not zero. */
   double sparseness() {
     double root = Math.sqrt(response.length);
-    return (root - Contender.norm1(response) / Math.sqrt(Contender.energy(response))) / (root - 1);
+    return (root - RuleUnderTest.norm1(response) / Math.sqrt(RuleUnderTest.energy(response)))
+        / (root - 1);
   }
 }

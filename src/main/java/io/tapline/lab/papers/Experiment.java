@@ -1,6 +1,6 @@
 package io.tapline.lab.papers;
 
-import io.tapline.lab.Table;
+import io.tapline.lab.TextTable;
 import java.util.List;
 
 /** A set of independent cases that end in one table and one figure. */
@@ -16,7 +16,7 @@ interface Experiment {
    * @param columns how many panels make a row
    */
   record Findings(
-      String name, String title, String method, Table table, List<Plot> plots, int columns) {}
+      String name, String title, String method, TextTable table, List<Plot> plots, int columns) {}
 
   /** How many times {@link #run} ticks. */
   int cases();

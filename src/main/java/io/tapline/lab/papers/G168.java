@@ -51,7 +51,7 @@ final class G168 {
   }
 
   private static EchoPath path(Path file, String model, double[] response) {
-    double energy = Contender.energy(response);
+    double energy = RuleUnderTest.energy(response);
     if (!(energy > 1e-6 && energy < 1e3)) {
       throw refuse(file, "the echo of " + model + " is not between -60 and +30 dB");
     }

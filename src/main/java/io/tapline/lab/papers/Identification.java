@@ -2,9 +2,10 @@ package io.tapline.lab.papers;
 
 import io.tapline.filter.Filter;
 import io.tapline.filter.FilterSpec;
-import io.tapline.filter.Filters;
 import io.tapline.filter.Shape;
-import io.tapline.kernel.Kernel;
+import io.tapline.filter.Step;
+import io.tapline.filter.fixed.FixedStep;
+import io.tapline.kernel.FixedStepKernel;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
@@ -23,7 +24,7 @@ final class Identification {
     // The silence in front is what a filter's delay line starts with.
     input = new double[taps - 1 + samples];
     output = new double[samples];
-    Kernel kernel = new Kernel();
+    FixedStepKernel kernel = new FixedStepKernel();
     for (int n = 0; n < samples; n++) {
       input[taps - 1 + n] = random.nextGaussian(0, Math.sqrt(INPUT_VARIANCE));
       output[n] = kernel.dot(oldestFirst, input, n) + random.nextGaussian(0, noiseDeviation);
@@ -31,12 +32,13 @@ final class Identification {
   }
 
   /** A new filter's squared error at each sample. */
-  double[] losses(FilterSpec spec) {
-    Filter filter = Filters.create(spec, Shape.REFERENCE);
+  double[] losses(FilterSpec.Gradient spec) {
+    Filter filter = FixedStep.create(spec, Shape.REFERENCE);
+    Step step = Step.of(input, Shape.REFERENCE);
     int start = input.length - output.length;
     double[] losses = new double[output.length];
     for (int n = 0; n < output.length; n++) {
-      double error = output[n] - filter.predict(input, start + n);
+      double error = output[n] - filter.predict(step.at(start + n));
       filter.learn(output[n]);
       losses[n] = error * error;
     }

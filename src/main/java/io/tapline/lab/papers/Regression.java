@@ -5,12 +5,11 @@ import static io.tapline.lab.papers.Problem.SIZE;
 import io.tapline.filter.Filter;
 import io.tapline.filter.FilterSpec;
 import io.tapline.filter.FilterSpec.Alpha;
-import io.tapline.filter.FilterSpec.Nlms;
-import io.tapline.filter.FilterSpec.Rls;
-import io.tapline.filter.Filters;
 import io.tapline.filter.Rule;
 import io.tapline.filter.Shape;
-import io.tapline.filter.SteadyState;
+import io.tapline.filter.Step;
+import io.tapline.filter.fixed.FixedStep;
+import io.tapline.filter.fixed.SteadyState;
 import io.tapline.lab.papers.Problem.Attempt;
 import java.util.Arrays;
 import java.util.List;
@@ -77,21 +76,20 @@ record Regression(String name, double correlation, int samples) {
     return new Attempt(step, random -> runFilter(spec(alpha, eta, decay), random));
   }
 
-  private static FilterSpec spec(@Nullable Alpha alpha, double eta, double decay) {
+  private static FilterSpec.Gradient spec(@Nullable Alpha alpha, double eta, double decay) {
     Rule rule = alpha == null ? Rule.GD : Rule.TWO_STEP;
     Alpha given = Objects.requireNonNullElse(alpha, Alpha.DEFAULT);
-    return new FilterSpec(
-        rule, SIZE, eta, 0, given, decay, 0, Nlms.DEFAULT, Rls.DEFAULT, List.of());
+    return new FilterSpec.Gradient(rule, SIZE, eta, 0, given, decay, FilterSpec.Weights.ZERO);
   }
 
-  private double[] runFilter(FilterSpec spec, SplittableRandom random) {
+  private double[] runFilter(FilterSpec.Gradient spec, SplittableRandom random) {
     double[] target = Vectors.direction(random, SIZE);
-    Filter filter = Filters.create(spec, Shape.regressors(SIZE));
+    Filter filter = FixedStep.create(spec, Shape.regressors(SIZE));
     double[] errors = new double[samples];
     for (int n = 0; n < samples; n++) {
       errors[n] = Vectors.squaredDistance(filter.weights(), target);
       double[] x = Vectors.gaussian(random, SIZE, correlation);
-      filter.predict(x, 0);
+      filter.predict(Step.of(x, Shape.regressors(SIZE)));
       filter.learn(Vectors.dot(target, x) + random.nextGaussian(0, NOISE_DEVIATION));
     }
     return errors;

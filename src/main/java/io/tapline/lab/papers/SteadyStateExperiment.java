@@ -1,7 +1,7 @@
 package io.tapline.lab.papers;
 
-import io.tapline.filter.SteadyState;
-import io.tapline.lab.Table;
+import io.tapline.filter.fixed.SteadyState;
+import io.tapline.lab.TextTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -50,9 +50,13 @@ final class SteadyStateExperiment implements Experiment {
   /** Values of M = eta Tr(JR). */
   private static final double[] LOADS = {0.02, 0.05, 0.1, 0.2, 0.3};
 
-  private static final List<Contender> CONTENDERS =
+  private static final List<RuleUnderTest> CONTENDERS =
       List.of(
-          Contender.GD, Contender.EGU, Contender.EG_PAPER, Contender.EG_ROOMY, Contender.EG_LOOSE);
+          RuleUnderTest.GD,
+          RuleUnderTest.EGU,
+          RuleUnderTest.EG_PAPER,
+          RuleUnderTest.EG_ROOMY,
+          RuleUnderTest.EG_LOOSE);
 
   private static final String METHOD =
       """
@@ -61,7 +65,8 @@ final class SteadyStateExperiment implements Experiment {
       with the paper's Jacobians; "predicted" is least / (1 - M) with the Jacobian for any U.
       """;
 
-  static Point measure(Target target, Contender contender, double load, int burnIn, int measured) {
+  static Point measure(
+      Target target, RuleUnderTest contender, double load, int burnIn, int measured) {
     double[] weights = target.weights();
     SteadyState theory = contender.theory(weights);
     double eta = load / theory.trace();
@@ -82,10 +87,10 @@ final class SteadyStateExperiment implements Experiment {
 
   @Override
   public Findings run(Runnable tick) {
-    Table table =
-        new Table("target", "rule", "M", "eta", "printed", "predicted", "measured", "off by");
+    TextTable table =
+        new TextTable("target", "rule", "M", "eta", "printed", "predicted", "measured", "off by");
     List<Plot> plots = new ArrayList<>();
-    for (Contender contender : CONTENDERS) {
+    for (RuleUnderTest contender : CONTENDERS) {
       for (Target target : Target.values()) {
         List<Point> points =
             Arrays.stream(LOADS)
@@ -103,20 +108,20 @@ final class SteadyStateExperiment implements Experiment {
         "steady-state", "Hill and Williamson, Figure 1: steady-state MSE", METHOD, table, plots, 2);
   }
 
-  private static String[] row(Target target, Contender contender, double load, Point point) {
+  private static String[] row(Target target, RuleUnderTest contender, double load, Point point) {
     return new String[] {
       target.label(),
       contender.label(),
       Double.toString(load),
       String.format(Locale.ROOT, "%.3e", point.learningRate()),
-      Table.number(point.printed()),
-      Table.number(point.predicted()),
-      Table.number(point.measured()),
+      TextTable.number(point.printed()),
+      TextTable.number(point.predicted()),
+      TextTable.number(point.measured()),
       String.format(Locale.ROOT, "%+.1f%%", 100 * (point.measured() / point.predicted() - 1))
     };
   }
 
-  private static Plot plot(Target target, Contender contender, List<Point> points) {
+  private static Plot plot(Target target, RuleUnderTest contender, List<Point> points) {
     String title = contender.label() + ", " + target.label() + " target";
     Plot plot = new Plot(title, "eta", "MSE", LegendPosition.InsideNW);
     SteadyState theory = contender.theory(target.weights());

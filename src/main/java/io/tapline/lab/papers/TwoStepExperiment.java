@@ -1,7 +1,7 @@
 package io.tapline.lab.papers;
 
 import io.tapline.filter.FilterSpec.Alpha;
-import io.tapline.lab.Table;
+import io.tapline.lab.TextTable;
 import io.tapline.lab.papers.Problem.Attempt;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -108,16 +108,16 @@ final class TwoStepExperiment implements Experiment {
 
   @Override
   public Findings run(Runnable tick) {
-    Table table =
-        new Table(
+    TextTable table =
+        new TextTable(
             "problem", "one-step", "two-step", "speed-up", "one-step's best", "two-step's best");
     List<Plot> plots = new ArrayList<>();
     for (Problem problem : PROBLEMS) {
       Race race = Race.on(problem, SEARCH_RUNS, FINAL_RUNS);
       table.add(
           problem.name(),
-          Table.count(race.oneStep().steps),
-          Table.count(race.twoStep().steps),
+          TextTable.count(race.oneStep().steps),
+          TextTable.count(race.twoStep().steps),
           race.bothFinish() ? String.format(Locale.ROOT, "%.2f", race.speedUp()) : "",
           race.oneStep().attempt.step(),
           race.twoStep().attempt.step());

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.tapline.channel.Channel;
 import io.tapline.channel.ChannelSummary;
 import io.tapline.channel.Event;
-import io.tapline.lab.report.Envelope.Column;
+import io.tapline.lab.report.ThinnedSeries.Column;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -42,7 +42,7 @@ record PageData(Map<String, Trace> traces, Map<String, Channel> channels, long r
           Optional.ofNullable(channels.get(entry.getKey())).flatMap(ChannelSummary::of);
       if (summary.isPresent()) {
         json.writeStringField("rule", summary.get().filter().rule().label());
-        json.writeStringField("handicap", summary.get().handicap().orElse(""));
+        json.writeStringField("fitWarning", summary.get().fitWarning().orElse(""));
         writeSeries(json, "weights", summary.get().weights());
       }
       json.writeEndObject();
@@ -78,30 +78,30 @@ record PageData(Map<String, Trace> traces, Map<String, Channel> channels, long r
   }
 
   private static void writePlots(JsonGenerator json, Trace trace) throws IOException {
-    Envelope envelope = trace.envelope;
-    json.writeNumberField("span", envelope.span());
-    writeBand(json, "value", envelope, Column.VALUE_HIGH, Column.VALUE_LOW);
-    writeBand(json, "prediction", envelope, Column.PREDICTION_HIGH, Column.PREDICTION_LOW);
-    writeBand(json, "residual", envelope, Column.RESIDUAL_HIGH, Column.RESIDUAL_LOW);
-    double[] mse = envelope.column(Column.MSE_HIGH);
+    ThinnedSeries thinned = trace.thinned;
+    json.writeNumberField("span", thinned.span());
+    writeBand(json, "value", thinned, Column.VALUE_HIGH, Column.VALUE_LOW);
+    writeBand(json, "prediction", thinned, Column.PREDICTION_HIGH, Column.PREDICTION_LOW);
+    writeBand(json, "residual", thinned, Column.RESIDUAL_HIGH, Column.RESIDUAL_LOW);
+    double[] mse = thinned.column(Column.MSE_HIGH);
     Arrays.setAll(mse, i -> Math.log10(mse[i]));
     writeSeries(json, "logMse", mse);
-    writeSteps(json, "time", envelope.column(Column.TIME_LOW), 1);
+    writeSteps(json, "time", thinned.column(Column.TIME_LOW), 1);
     writeSeries(json, "latestValues", trace.latestValues());
     writeSeries(json, "latestPredictions", trace.latestPredictions());
-    double[] alarm = envelope.column(Column.ALARM);
+    double[] alarm = thinned.column(Column.ALARM);
     int[] alarmed = IntStream.range(0, alarm.length).filter(i -> alarm[i] > 0).toArray();
     json.writeFieldName("alarmedStretches");
     json.writeArray(alarmed, 0, alarmed.length);
   }
 
   private static void writeBand(
-      JsonGenerator json, String name, Envelope envelope, Column high, Column low)
+      JsonGenerator json, String name, ThinnedSeries thinned, Column high, Column low)
       throws IOException {
     json.writeObjectFieldStart(name);
-    writeSeries(json, "high", envelope.column(high));
-    if (envelope.span() > 1) {
-      writeSeries(json, "low", envelope.column(low));
+    writeSeries(json, "high", thinned.column(high));
+    if (thinned.span() > 1) {
+      writeSeries(json, "low", thinned.column(low));
     }
     json.writeEndObject();
   }

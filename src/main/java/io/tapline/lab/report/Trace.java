@@ -9,12 +9,12 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 
-/** What a report keeps of one channel: totals, an envelope, and the latest samples in full. */
+/** What a report keeps of one channel: totals, a thinned series, and the latest samples in full. */
 final class Trace {
   /** About as many samples as a narrow plot can show one by one. */
   private static final int CLOSE_UP = 64;
 
-  final Envelope envelope;
+  final ThinnedSeries thinned;
   final Map<Event, Long> events = new EnumMap<>(Event.class);
   String note = "";
   long firstN;
@@ -29,7 +29,7 @@ final class Trace {
   private double lastValue;
 
   Trace(int stretches) {
-    envelope = new Envelope(stretches);
+    thinned = new ThinnedSeries(stretches);
     latestValues = new double[Math.min(CLOSE_UP, stretches)];
     latestPredictions = new double[latestValues.length];
   }
@@ -55,7 +55,7 @@ final class Trace {
   }
 
   private void add(double time, double value, double residual, double mse, boolean alarm) {
-    envelope.add(time, value, residual, mse, alarm);
+    thinned.add(time, value, residual, mse, alarm);
     if (samples > 0 && !Double.isNaN(residual)) {
       compared++;
       squaredResiduals += residual * residual;
@@ -69,7 +69,7 @@ final class Trace {
   }
 
   void limitTo(int stretches) {
-    envelope.limitTo(stretches);
+    thinned.limitTo(stretches);
   }
 
   /** Over every sample but the first; NaN if there is none. */

@@ -1,7 +1,7 @@
 package io.tapline.lab.tune;
 
 import io.tapline.filter.Shape;
-import io.tapline.kernel.Kernel;
+import io.tapline.kernel.FixedStepKernel;
 import java.util.Arrays;
 
 /** The fixed weights that fit a series best in hindsight, and how they do on each sample. */
@@ -14,18 +14,22 @@ final class BestFit {
 
   private final double[] losses;
 
-  BestFit(Series series, Moments moments) {
-    target = LeastSquares.target(moments);
+  BestFit(RecordedChannel series, Moments moments) {
+    target = WienerSolution.target(moments);
     int k = target.length;
     int size = series.size();
     // Weights fitted to these very samples take k degrees of freedom out of their noise.
-    double optimism = (double) size / (size - k);
+    double optimism = (double) series.results() / (series.results() - k);
     losses = predictions(series);
     for (int i = 0; i < size; i++) {
       double residual = series.value(i) - losses[i];
       losses[i] = optimism * residual * residual;
     }
-    leastMse = Arrays.stream(losses, Trial.settledFrom(series), size).average().orElseThrow();
+    leastMse =
+        Arrays.stream(losses, Trial.settledFrom(series), size)
+            .filter(loss -> !Double.isNaN(loss))
+            .average()
+            .orElse(0);
     Arrays.fill(losses, 0, k, leastMse);
   }
 
@@ -38,10 +42,10 @@ final class BestFit {
     return Arrays.stream(target).map(Math::abs).sum();
   }
 
-  private double[] predictions(Series series) {
+  private double[] predictions(RecordedChannel series) {
     int k = target.length;
     int size = series.size();
-    Kernel kernel = new Kernel();
+    FixedStepKernel kernel = new FixedStepKernel();
     double[] predictions = new double[size];
     if (series.shape.kind() == Shape.Kind.REGRESSORS) {
       Arrays.setAll(predictions, i -> kernel.dot(target, series.sample(i).x(), 0));

@@ -2,11 +2,11 @@ package io.tapline.lab.tune;
 
 import io.tapline.channel.Sample;
 import io.tapline.filter.FilterSpec;
-import io.tapline.filter.FilterSpec.Alpha;
 import io.tapline.filter.FilterSpec.Nlms;
 import io.tapline.filter.FilterSpec.Rls;
+import io.tapline.filter.FilterSpec.Weights;
 import io.tapline.filter.Rule;
-import io.tapline.filter.SteadyState;
+import io.tapline.filter.fixed.SteadyState;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -65,13 +65,11 @@ record Candidate(FilterSpec spec, String parameters) {
 
   /** NLMS has a misadjustment of mu / (2 - mu). */
   private static Candidate nlms(int taps, Moments moments, double misadjustment) {
-    Nlms nlms =
-        new Nlms(
-            round(2 * misadjustment / (1 + misadjustment)),
-            round(REGULARISATION * moments.inputPower()));
+    double mu = round(2 * misadjustment / (1 + misadjustment));
+    double epsilon = round(REGULARISATION * moments.inputPower());
     return new Candidate(
-        spec(Rule.NLMS, taps, nlms, Rls.DEFAULT),
-        "mu: " + text(nlms.mu()) + ", epsilon: " + text(nlms.epsilon()));
+        new Nlms(taps, mu, epsilon, Weights.ZERO),
+        "mu: " + text(mu) + ", epsilon: " + text(epsilon));
   }
 
   /** RLS has a misadjustment of inputs (1 - forgetting) / (1 + forgetting). */
@@ -83,17 +81,11 @@ record Candidate(FilterSpec spec, String parameters) {
             .filter(variance -> variance > 0)
             .min()
             .orElseThrow();
-    Rls rls =
-        new Rls(
-            BigDecimal.ONE.subtract(BigDecimal.valueOf(fading)).doubleValue(),
-            round(Math.max(REGULARISATION * leastVariance, Double.MIN_NORMAL)));
+    double forgetting = BigDecimal.ONE.subtract(BigDecimal.valueOf(fading)).doubleValue();
+    double delta = round(Math.max(REGULARISATION * leastVariance, Double.MIN_NORMAL));
     return new Candidate(
-        spec(Rule.RLS, taps, Nlms.DEFAULT, rls),
-        "forgetting: " + text(rls.forgetting()) + ", delta: " + text(rls.delta()));
-  }
-
-  private static FilterSpec spec(Rule rule, int taps, Nlms nlms, Rls rls) {
-    return new FilterSpec(rule, taps, 0, 0, Alpha.DEFAULT, 0, 0, nlms, rls, List.of());
+        new Rls(taps, forgetting, delta, Weights.ZERO),
+        "forgetting: " + text(forgetting) + ", delta: " + text(delta));
   }
 
   /** Zero for a number that is not finite. */

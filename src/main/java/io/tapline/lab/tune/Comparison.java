@@ -1,7 +1,7 @@
 package io.tapline.lab.tune;
 
 import io.tapline.filter.Shape;
-import io.tapline.lab.Table;
+import io.tapline.lab.TextTable;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -18,14 +18,14 @@ final class Comparison {
   /** With more of the input's power in its mean, the offset is what holds gradient rules back. */
   private static final double OFFSET_SHARE = 0.9;
 
-  private final Series series;
+  private final RecordedChannel series;
   private final double misadjustment;
   private final double leastMse;
   private final double variance;
   private final double offsetShare;
   private final List<Trial> trials;
 
-  Comparison(Series series, int taps, Moments moments, double misadjustment) {
+  Comparison(RecordedChannel series, int taps, Moments moments, double misadjustment) {
     this.series = series;
     this.misadjustment = misadjustment;
     BestFit fit = new BestFit(series, moments);
@@ -73,18 +73,18 @@ final class Comparison {
 
   /** The figures, as lines of text. */
   String describe() {
-    Table table =
-        new Table(
+    TextTable table =
+        new TextTable(
             "rule", "settings", "predicted MSE", "measured MSE", "overall MSE", "to converge");
     for (Trial trial : trials) {
       Candidate candidate = trial.candidate();
       table.add(
           candidate.spec().rule().label(),
           candidate.parameters(),
-          candidate.spec().selfTuning() ? "" : Table.number((1 + misadjustment) * leastMse),
-          trial.diverged() ? "diverged" : Table.number(trial.settledMse()),
-          trial.diverged() ? "" : Table.number(trial.overallMse()),
-          trial.diverged() ? "" : Table.count(trial.samplesToConverge()));
+          candidate.spec().selfTuning() ? "" : TextTable.number((1 + misadjustment) * leastMse),
+          trial.diverged() ? "diverged" : TextTable.number(trial.settledMse()),
+          trial.diverged() ? "" : TextTable.number(trial.overallMse()),
+          trial.diverged() ? "" : TextTable.count(trial.samplesToConverge()));
     }
     return heading() + table + offsetNote();
   }
@@ -102,11 +102,11 @@ final class Comparison {
         Locale.ROOT,
         "%,d samples, predicted from %s.\nMeasured on n = %d to %d, where the best fixed weights"
             + " give an MSE of %s.\n",
-        series.size(),
+        series.results(),
         source,
-        series.firstN + Trial.settledFrom(series),
-        series.firstN + series.size() - 1,
-        Table.number(leastMse));
+        series.firstN + series.resultsBefore(Trial.settledFrom(series)),
+        series.firstN + series.results() - 1,
+        TextTable.number(leastMse));
   }
 
   private String offsetNote() {

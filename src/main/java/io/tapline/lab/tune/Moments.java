@@ -1,7 +1,7 @@
 package io.tapline.lab.tune;
 
 import io.tapline.filter.Shape;
-import io.tapline.kernel.Kernel;
+import io.tapline.kernel.FixedStepKernel;
 import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -18,9 +18,9 @@ final class Moments {
   final double[] mean;
   final double[][] covariance;
 
-  private final Kernel kernel = new Kernel();
+  private final FixedStepKernel kernel = new FixedStepKernel();
 
-  Moments(Series series, int taps) {
+  Moments(RecordedChannel series, int taps) {
     inputs = series.shape.inputs(taps);
     mean = new double[inputs + 1];
     covariance = new double[inputs + 1][inputs + 1];
@@ -61,7 +61,7 @@ final class Moments {
     return covariance[inputs][inputs];
   }
 
-  private void measureRegressors(Series series) {
+  private void measureRegressors(RecordedChannel series) {
     int rows = series.size();
     IntToDoubleFunction[] columns = new IntToDoubleFunction[inputs + 1];
     Arrays.setAll(columns, i -> i == inputs ? series::value : row -> series.x(row, i));
@@ -85,7 +85,7 @@ final class Moments {
    * Over the samples that have a full delay line. Two taps' sum of products differs from that of
    * the two before them only at its ends, which makes the cost linear in taps.
    */
-  private void measureDelayLine(Series series) {
+  private void measureDelayLine(RecordedChannel series) {
     boolean ownPast = series.shape.kind() == Shape.Kind.OWN_PAST;
     IntToDoubleFunction newestTap =
         ownPast ? row -> series.value(row + inputs - 1) : row -> series.x(row + inputs, 0);
@@ -94,9 +94,13 @@ final class Moments {
     double[] line = new double[inputs + rows];
     double[] values = new double[rows];
     double centre = meanOf(newestTap, rows);
-    mean[inputs] = meanOf(row -> series.value(inputs + row), rows);
+    // A skipped sample stands in with the first value, until its row is taken out again below.
+    IntToDoubleFunction value =
+        row ->
+            Double.isNaN(series.value(inputs + row)) ? series.value(0) : series.value(inputs + row);
+    mean[inputs] = meanOf(value, rows);
     Arrays.setAll(line, i -> i == 0 ? 0 : newestTap.applyAsDouble(i - inputs) - centre);
-    Arrays.setAll(values, row -> series.value(inputs + row) - mean[inputs]);
+    Arrays.setAll(values, row -> value.applyAsDouble(row) - mean[inputs]);
 
     double[] shift = new double[inputs];
     for (int j = 0; j < inputs; j++) {
@@ -116,6 +120,24 @@ final class Moments {
       }
     }
     covariance[inputs][inputs] = kernel.dot(values, values, 0) / rows;
+    for (int row = 0, left = rows; row < rows && left > 1; row++) {
+      if (Double.isNaN(series.value(inputs + row))) {
+        int at = inputs + row;
+        takeOut(i -> i == inputs ? series.value(0) : line[at - i] + centre, left--);
+      }
+    }
+  }
+
+  /** Removes one row from the means and covariances of so many. */
+  private void takeOut(IntToDoubleFunction row, int rows) {
+    double[] gap = new double[inputs + 1];
+    Arrays.setAll(gap, i -> row.applyAsDouble(i) - mean[i]);
+    for (int i = 0; i <= inputs; i++) {
+      mean[i] -= gap[i] / (rows - 1);
+      for (int j = i; j <= inputs; j++) {
+        covariance[i][j] = (covariance[i][j] - gap[i] * gap[j] / (rows - 1)) * rows / (rows - 1);
+      }
+    }
   }
 
   /** Summed about the first entry, so that a constant column's mean is that constant exactly. */

@@ -8,14 +8,15 @@ import io.tapline.channel.Input;
 import io.tapline.channel.Model;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
-import io.tapline.channel.Reorder;
 import io.tapline.channel.Result;
 import io.tapline.channel.Sample;
+import io.tapline.channel.Skip;
 import io.tapline.channel.Timed;
 import io.tapline.config.TaplineException;
 import io.tapline.filter.FilterSpec;
 import io.tapline.filter.Rule;
 import io.tapline.filter.Shape;
+import io.tapline.order.ReorderBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +34,8 @@ final class Recorder implements Consumer<Input> {
   /** The cheapest model. Only its channel's verdict on each input is wanted. */
   private static final Model GATE = new Model(FilterSpec.of(Rule.NLMS, 1), 1, 1);
 
-  private final Map<String, Lane> lanes = new LinkedHashMap<>();
-  private final Reorder reorder = new Reorder(this::process, Long.MAX_VALUE);
+  private final Map<String, ChannelRuns> channels = new LinkedHashMap<>();
+  private final ReorderBuffer reorder = new ReorderBuffer(this::process, Long.MAX_VALUE);
   private final Consumer<Reject> rejects;
   private final int budget;
   private int channelLimit;
@@ -58,9 +59,9 @@ final class Recorder implements Consumer<Input> {
   }
 
   /** Ends the recording, and gives the channels in order of first appearance. */
-  List<Series> finish() {
+  List<RecordedChannel> finish() {
     reorder.releaseAll();
-    return lanes.values().stream().map(Lane::longest).filter(s -> s.size() > 0).toList();
+    return channels.values().stream().map(ChannelRuns::longest).filter(s -> s.size() > 0).toList();
   }
 
   /** Whether samples were dropped for lack of memory. */
@@ -69,33 +70,39 @@ final class Recorder implements Consumer<Input> {
   }
 
   private void process(Timed input) {
-    Lane lane = lanes.computeIfAbsent(input.channel(), Lane::new);
-    if (lanes.size() > MAX_CHANNELS) {
+    ChannelRuns runs = channels.computeIfAbsent(input.channel(), ChannelRuns::new);
+    if (channels.size() > MAX_CHANNELS) {
       throw new TaplineException(
           "tune takes at most " + MAX_CHANNELS + " channels; give it a typical few");
     }
-    held -= lane.numbers();
-    lane.take(input, lane.gate.accept(input));
-    held += lane.numbers();
+    held -= runs.numbers();
+    runs.take(input, runs.gate.accept(input));
+    held += runs.numbers();
     while (held > budget) {
       channelLimit -= channelLimit / 4;
-      held = lanes.values().stream().mapToLong(Lane::truncate).sum();
+      held = channels.values().stream().mapToLong(ChannelRuns::truncate).sum();
       cutShort = true;
     }
   }
 
-  private final class Lane {
+  private final class ChannelRuns {
     final Channel gate = new Channel(GATE);
-    private Series current;
-    private Series earlier;
+    private RecordedChannel current;
+    private RecordedChannel earlier;
 
-    Lane(String channel) {
-      current = new Series(channel, Shape.OWN_PAST, 0);
-      earlier = new Series(channel, Shape.OWN_PAST, 0);
+    ChannelRuns(String channel) {
+      current = new RecordedChannel(channel, Shape.OWN_PAST, 0);
+      earlier = new RecordedChannel(channel, Shape.OWN_PAST, 0);
     }
 
     void take(Timed input, @Nullable Output verdict) {
-      if (verdict instanceof Reject reject) {
+      if (input instanceof Skip skip) {
+        if (current.shape.kind() == Shape.Kind.REFERENCE
+            && current.size() > 0
+            && current.numbers() < channelLimit) {
+          current.addSkip(skip);
+        }
+      } else if (verdict instanceof Reject reject) {
         rejects.accept(reject);
       } else if (verdict instanceof Result result && input instanceof Sample sample) {
         begin(result.n(), result.event(), sample.shape());
@@ -117,20 +124,20 @@ final class Recorder implements Consumer<Input> {
     private void begin(long n, Event event, Shape shape) {
       if (n == 1 || event == Event.RESET) {
         earlier = longest();
-        current = new Series(current.channel, shape, n);
+        current = new RecordedChannel(current.channel, shape, n);
       }
     }
 
     private void add(long n, long time, double value, double[] x, int from) {
       // Once a sample has been dropped, a later one would leave a hole.
-      if (n == current.firstN + current.size() && current.numbers() < channelLimit) {
+      if (n == current.firstN + current.results() && current.numbers() < channelLimit) {
         current.add(time, value, x, from);
       } else {
         cutShort = true;
       }
     }
 
-    Series longest() {
+    RecordedChannel longest() {
       return current.size() > earlier.size() ? current : earlier;
     }
 

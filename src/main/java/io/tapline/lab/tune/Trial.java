@@ -20,14 +20,16 @@ record Trial(
     Candidate candidate, double settledMse, double overallMse, OptionalLong samplesToConverge) {
 
   /** The level gives, for each sample, the loss that counts as converged. */
-  static Trial run(Candidate candidate, Series series, IntToDoubleFunction level) {
+  static Trial run(Candidate candidate, RecordedChannel series, IntToDoubleFunction level) {
     Channel channel = new Channel(Model.of(candidate.spec()));
     Convergence convergence = new Convergence();
     int settledFrom = settledFrom(series);
     double settled = 0;
     double overall = 0;
     for (int i = 0; i < series.size(); i++) {
-      Result result = (Result) channel.process(series.sample(i));
+      if (!(channel.process(series.sample(i)) instanceof Result result)) {
+        continue;
+      }
       if (result.event() == Event.DIVERGED) {
         double infinite = Double.POSITIVE_INFINITY;
         return new Trial(candidate, infinite, infinite, OptionalLong.empty());
@@ -39,13 +41,13 @@ record Trial(
     }
     return new Trial(
         candidate,
-        settled / (series.size() - settledFrom),
-        overall / (series.size() - 1),
+        settled / (series.results() - series.resultsBefore(settledFrom)),
+        overall / (series.results() - 1),
         convergence.samples());
   }
 
   /** The index at which the second half starts. */
-  static int settledFrom(Series series) {
+  static int settledFrom(RecordedChannel series) {
     return series.size() / 2;
   }
 

@@ -3,6 +3,7 @@ package io.tapline.lab.tune;
 import io.tapline.channel.Channel;
 import io.tapline.channel.Input;
 import io.tapline.channel.Reject;
+import io.tapline.channel.Result;
 import io.tapline.config.Models;
 import io.tapline.config.TaplineException;
 import io.tapline.lab.report.Report;
@@ -99,12 +100,14 @@ public final class Tuning {
   public Map<String, Channel> drawInto(Report report) {
     Map<String, Channel> channels = new HashMap<>();
     for (Verdict verdict : verdicts) {
-      Series series = verdict.series();
+      RecordedChannel series = verdict.series();
       Channel channel = new Channel(verdict.model());
       channels.put(series.channel, channel);
       report.annotate(series.channel, verdict.describe());
       for (int i = 0; i < series.size(); i++) {
-        report.accept(channel.process(series.sample(i)));
+        if (channel.process(series.sample(i)) instanceof Result result) {
+          report.accept(result);
+        }
       }
     }
     return channels;

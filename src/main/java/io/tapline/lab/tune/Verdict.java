@@ -11,7 +11,7 @@ import io.tapline.channel.Model;
  * @param text the figures, or why there are none
  * @param tuned whether the rules were compared
  */
-record Verdict(Series series, Model given, Candidate choice, String text, boolean tuned) {
+record Verdict(RecordedChannel series, Model given, Candidate choice, String text, boolean tuned) {
   /** The least-squares fit takes time cubic in the inputs: some seconds at this many. */
   static final int MAX_INPUTS = 4096;
 
@@ -20,16 +20,16 @@ record Verdict(Series series, Model given, Candidate choice, String text, boolea
 
   private static final int MIN_SAMPLES = 100;
 
-  static Verdict on(Series series, Model given, double misadjustment) {
+  static Verdict on(RecordedChannel series, Model given, double misadjustment) {
     int taps = given.filter().taps();
     int inputs = series.shape.inputs(taps);
     int needed = MIN_SAMPLES + SAMPLES_FOR_EACH_INPUT * inputs;
     if (inputs > MAX_INPUTS) {
       return untuned(series, given, "tune takes at most " + MAX_INPUTS + " taps, not " + inputs);
     }
-    if (series.size() < needed) {
+    if (series.results() < needed) {
       String need = inputs + " weights need at least " + needed + " samples";
-      return untuned(series, given, "it is too short; " + need + " and it has " + series.size());
+      return untuned(series, given, "it is too short; " + need + " and it has " + series.results());
     }
     Moments moments = new Moments(series, taps);
     if (!(moments.valueVariance() > 0)) {
@@ -42,7 +42,7 @@ record Verdict(Series series, Model given, Candidate choice, String text, boolea
     return new Verdict(series, given, comparison.choice(), comparison.describe(), true);
   }
 
-  private static Verdict untuned(Series series, Model given, String why) {
+  private static Verdict untuned(RecordedChannel series, Model given, String why) {
     return new Verdict(series, given, Candidate.auto(given.filter().taps()), why, false);
   }
 

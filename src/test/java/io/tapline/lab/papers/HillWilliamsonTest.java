@@ -18,8 +18,9 @@ class HillWilliamsonTest {
   @ParameterizedTest
   @EnumSource
   void theSteadyStateIsWithinOneAndAHalfPercentOfTheTheory(Target target) {
-    for (Contender contender :
-        List.of(Contender.GD, Contender.EGU, Contender.EG_ROOMY, Contender.EG_LOOSE)) {
+    for (RuleUnderTest contender :
+        List.of(
+            RuleUnderTest.GD, RuleUnderTest.EGU, RuleUnderTest.EG_ROOMY, RuleUnderTest.EG_LOOSE)) {
       for (double load : new double[] {0.05, 0.1}) {
         Point point = SteadyStateExperiment.measure(target, contender, load, 50_000, 100_000);
         assertThat(point.measured())
@@ -32,7 +33,7 @@ class HillWilliamsonTest {
   @Test
   void thePrintedJacobianMissesMostOfTheExcessAtALargeU() {
     Point point =
-        SteadyStateExperiment.measure(Target.SPARSE, Contender.EG_LOOSE, 0.1, 20_000, 50_000);
+        SteadyStateExperiment.measure(Target.SPARSE, RuleUnderTest.EG_LOOSE, 0.1, 20_000, 50_000);
     assertThat(point.measured() - 0.25).isGreaterThan(8 * (point.printed() - 0.25));
   }
 
@@ -59,9 +60,9 @@ class HillWilliamsonTest {
   @Test
   void inASparseRoomEgStartsSoonerButAtThePapersUFinishesLater() {
     EchoPath path = Room.STUDIO.path(16_000, 512);
-    Learning gd = new Learning(path, Contender.GD, 20_000, 2);
-    Learning paper = new Learning(path, Contender.EG_PAPER, 20_000, 2);
-    Learning roomy = new Learning(path, Contender.EG_ROOMY, 20_000, 2);
+    Learning gd = new Learning(path, RuleUnderTest.GD, 20_000, 2);
+    Learning paper = new Learning(path, RuleUnderTest.EG_PAPER, 20_000, 2);
+    Learning roomy = new Learning(path, RuleUnderTest.EG_ROOMY, 20_000, 2);
 
     assertThat(paper.toTenDecibels().orElseThrow()).isLessThan(gd.toTenDecibels().orElseThrow());
     assertThat(paper.toNearlySettled().orElse(Long.MAX_VALUE))

@@ -22,7 +22,7 @@ class RecorderTest {
     IntStream.range(0, 10).forEach(n -> recorder.accept(Sample.of("c", n, n)));
     IntStream.range(10, 100).forEach(n -> recorder.accept(Sample.of("c", n, n).withReference(1)));
     IntStream.range(100, 120).forEach(n -> recorder.accept(Sample.of("c", n, n)));
-    Series series = recorder.finish().get(0);
+    RecordedChannel series = recorder.finish().get(0);
 
     assertThat(series.shape).isEqualTo(Shape.REFERENCE);
     assertThat(series.firstN).isEqualTo(11);
@@ -56,10 +56,10 @@ class RecorderTest {
     for (String channel : List.of("a", "b", "c")) {
       IntStream.range(0, 80_000).forEach(n -> recorder.accept(Sample.of(channel, n, n)));
     }
-    List<Series> kept = recorder.finish();
+    List<RecordedChannel> kept = recorder.finish();
 
     assertThat(recorder.cutShort()).isTrue();
-    assertThat(kept.stream().mapToInt(Series::numbers).sum()).isBetween(70_000, 100_000);
+    assertThat(kept.stream().mapToInt(RecordedChannel::numbers).sum()).isBetween(70_000, 100_000);
     assertThat(kept)
         .hasSize(3)
         .allMatch(s -> s.size() > 10_000 && s.value(s.size() - 1) == s.size() - 1);

@@ -1,0 +1,2 @@
+/** Scores residuals and decides when to alarm. */
+package io.tapline.alarm;

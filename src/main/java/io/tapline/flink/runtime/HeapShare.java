@@ -1,0 +1,56 @@
+package io.tapline.flink.runtime;
+
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.configuration.TaskManagerOptions;
+
+/**
+ * How one subtask spends its share of the heap, so that no input can take more. Not part of the
+ * API.
+ *
+ * @param heap the whole heap, in bytes
+ * @param subtasks how many share it
+ */
+public record HeapShare(long heap, int subtasks) {
+  /** For Flink, Kafka's clients and inputs that wait for their turn. */
+  private static final long FIXED_BYTES = 200 << 20;
+
+  /**
+   * State on the heap takes this many times its size: a checkpoint in progress holds a copy of each
+   * channel that has changed since it began, and the cache takes its part.
+   */
+  private static final double STATE_COPIES = 2.2;
+
+  private static final long MIN_FETCH_BYTES = 4 << 20;
+  private static final long MAX_FETCH_BYTES = 64 << 20;
+
+  /** The share of one of so many subtasks, on a TaskManager with these options. */
+  public static HeapShare of(ReadableConfig taskManager, int parallelism) {
+    return new HeapShare(
+        Runtime.getRuntime().maxMemory(),
+        Math.min(parallelism, taskManager.get(TaskManagerOptions.NUM_TASK_SLOTS)));
+  }
+
+  /** For fetched records, packed and again unpacked. */
+  public long forFetching() {
+    return Math.max(MIN_FETCH_BYTES, Math.min(MAX_FETCH_BYTES, part(32)));
+  }
+
+  /** For live channels in front of keyed state: 40,000 default ones in 2 GB. */
+  public long forCache() {
+    return part(8);
+  }
+
+  /** For the channels that have inputs waiting for their turn. */
+  public long forLanes() {
+    return part(8);
+  }
+
+  /** For channels that are kept on the heap. */
+  public long forChannels() {
+    return (long) ((double) Math.max(heap / 4, heap - FIXED_BYTES) / STATE_COPIES / subtasks);
+  }
+
+  private long part(int divisor) {
+    return heap / divisor / subtasks;
+  }
+}

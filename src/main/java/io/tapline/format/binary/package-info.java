@@ -1,0 +1,2 @@
+/** Binary blocks of samples. */
+package io.tapline.format.binary;

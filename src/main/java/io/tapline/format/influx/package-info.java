@@ -1,0 +1,2 @@
+/** InfluxDB's line protocol. */
+package io.tapline.format.influx;

@@ -1,0 +1,2 @@
+/** Chooses the decoder of a record. */
+package io.tapline.format.input;

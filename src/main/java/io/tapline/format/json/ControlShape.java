@@ -1,0 +1,54 @@
+package io.tapline.format.json;
+
+import io.tapline.channel.Control;
+import io.tapline.channel.Reject.Reason;
+import io.tapline.channel.Timed;
+import io.tapline.format.BadRecord;
+import io.tapline.format.ChannelNameBuilder;
+import io.tapline.format.RecordContext;
+
+/** An operator's command: {@code {"channel":"p7","control":"freeze"}}. */
+final class ControlShape {
+  private static final MemberName CONTROL = new MemberName("control");
+  private static final MemberName CHANNEL = new MemberName("channel");
+
+  private final RecordTree tree;
+  private final ChannelNameBuilder names;
+  private final NameAndTimeFields labels;
+
+  ControlShape(RecordTree tree, ChannelNameBuilder names, NameAndTimeFields labels) {
+    this.tree = tree;
+    this.names = names;
+    this.labels = labels;
+  }
+
+  boolean matches(int object) {
+    return tree.member(object, CONTROL) != RecordTree.NONE;
+  }
+
+  void read(int object, RecordContext context) throws BadRecord {
+    Control.Action action = action(tree.member(object, CONTROL));
+    // Results call it "channel" whatever the settings are, so that name always works.
+    int channel = tree.member(object, CHANNEL);
+    if (tree.kind(channel) == RecordTree.TEXT) {
+      tree.addText(channel, names.keep(0));
+    } else {
+      labels.startName(object, RecordTree.NONE, context);
+    }
+    if (names.length() == 0) {
+      throw new BadRecord(Reason.BAD_CHANNEL, "the control names no channel");
+    }
+    long time = labels.time(object, Timed.NO_TIME);
+    context.give(new Control(names.name(), time, action, context.origin()));
+  }
+
+  private Control.Action action(int node) throws BadRecord {
+    for (Control.Action action : Control.Action.values()) {
+      if (tree.kind(node) == RecordTree.TEXT && action.name().equalsIgnoreCase(tree.text(node))) {
+        return action;
+      }
+    }
+    throw new BadRecord(
+        Reason.BAD_CONTROL, "control must be freeze, resume or reset, not " + tree.describe(node));
+  }
+}

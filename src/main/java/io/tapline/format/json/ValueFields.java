@@ -1,0 +1,188 @@
+package io.tapline.format.json;
+
+import io.tapline.channel.Block;
+import io.tapline.channel.Origin;
+import io.tapline.channel.Reject;
+import io.tapline.channel.Reject.Reason;
+import io.tapline.channel.Sample;
+import io.tapline.channel.SampleAssembler;
+import io.tapline.config.InputSettings;
+import io.tapline.filter.Shape;
+import io.tapline.format.BadRecord;
+import io.tapline.format.Limits;
+import io.tapline.format.NumberScanner;
+import io.tapline.format.RecordContext;
+import io.tapline.format.time.TimeParser;
+
+/** Makes a sample or a block from a value in a {@link RecordTree} and the {@code x} beside it. */
+final class ValueFields implements SampleAssembler.Wording {
+  private static final MemberName RATE = new MemberName("rate");
+
+  private final RecordTree tree;
+  private final SampleAssembler assembler;
+  private final NumberScanner numbers = new NumberScanner();
+  private final FieldPath[] xFields;
+  private final boolean xIsList;
+  private final boolean xIsOptional;
+
+  /** The nodes of the current record's {@link #xFields}. */
+  private final int[] xNodes;
+
+  private boolean hasX;
+  private int valueNode;
+
+  ValueFields(RecordTree tree, InputSettings settings) {
+    this.tree = tree;
+    this.assembler = new SampleAssembler(settings.missing());
+    this.xFields = FieldPath.of(settings.x());
+    this.xIsList = settings.x().isList();
+    this.xIsOptional = settings.x().isDefault();
+    this.xNodes = new int[xFields.length];
+  }
+
+  /** Finds the x for the readings that follow, in an object or else in a second one. */
+  void findX(int object, int otherwise) {
+    for (int i = 0; i < xNodes.length; i++) {
+      xNodes[i] = xFields[i].in(tree, object, otherwise);
+    }
+    hasX = !xIsOptional || tree.kind(xNodes[0]) != RecordTree.NULL;
+  }
+
+  /** As {@link #findX}, for a record in which a field called x is a reading like any other. */
+  void findNamedX(int object, int otherwise) {
+    hasX = false;
+    if (!xIsOptional) {
+      findX(object, otherwise);
+    }
+  }
+
+  boolean isX(int node) {
+    for (int i = 0; hasX && i < xNodes.length; i++) {
+      if (xNodes[i] == node) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Gives the reading at a node, which is a member of the object. */
+  void give(String channel, long time, int node, int object, RecordContext context)
+      throws BadRecord {
+    if (tree.kind(node) == RecordTree.ARRAY) {
+      assembler.block(block(channel, time, node, object, context.origin()), context);
+    } else {
+      sample(channel, time, node, number(node), context);
+    }
+  }
+
+  /** Gives the sample with a value that was worked out from a node. */
+  void sample(String channel, long time, int node, double value, RecordContext context)
+      throws BadRecord {
+    valueNode = node;
+    Shape shape = Shape.OWN_PAST;
+    double[] x = Sample.NO_X;
+    if (hasX) {
+      x = new double[checkedWidth(isVector() ? tree.count(xNodes[0]) : xNodes.length)];
+      for (int i = 0, entry = xNodes[0] + 1; i < x.length; i++) {
+        x[i] = number(isVector() ? entry : xNodes[i]);
+        entry = isVector() ? tree.after(entry) : entry;
+      }
+      shape = isVector() || xIsList ? Shape.regressors(x.length) : Shape.REFERENCE;
+    }
+    assembler.sample(channel, time, value, shape, x, this, context);
+  }
+
+  @Override
+  public String describe(int entry, double number) {
+    if (entry < 0 || isVector()) {
+      // Every entry before the first faulty one is a single node.
+      return " is " + tree.describe(entry < 0 ? valueNode : xNodes[0] + 1 + entry);
+    }
+    return ", the field "
+        + Reject.excerpt(xFields[entry].label)
+        + ", is "
+        + tree.describe(xNodes[entry]);
+  }
+
+  private boolean isVector() {
+    return !xIsList && tree.kind(xNodes[0]) == RecordTree.ARRAY;
+  }
+
+  /** A number, a boolean, or either of them as text; NaN for anything else. */
+  double number(int node) {
+    return tree.kind(node) == RecordTree.TEXT
+        ? numbers.parse(tree.bytes(), tree.from(node), tree.to(node))
+        : tree.number(node);
+  }
+
+  private Block block(String channel, long time, int array, int object, Origin origin)
+      throws BadRecord {
+    double[] values = new double[tree.count(array)];
+    if (values.length == 0) {
+      throw new BadRecord(Reason.NO_VALUE, "the block of " + Reject.excerpt(channel) + " is empty");
+    }
+    copy(array, values, 0, 1);
+    int rateNode = tree.member(object, RATE);
+    double rate =
+        tree.kind(rateNode) == RecordTree.NULL ? 0 : TimeParser.checkedRate(number(rateNode));
+    Shape shape = hasX ? blockShape(values.length) : Shape.OWN_PAST;
+    double[] x = hasX ? blockX(shape, values.length) : Sample.NO_X;
+    return new Block(channel, time, rate, values, shape, x, Block.Encoding.JSON, origin);
+  }
+
+  /** Checks every length before anything is allocated for x. */
+  private Shape blockShape(int samples) throws BadRecord {
+    for (int node : xNodes) {
+      requireArray(node, samples, "x must have one entry for each of the block's samples: ");
+    }
+    int first = xNodes[0] + 1;
+    if (xIsList) {
+      return Shape.regressors(checkedWidth(xNodes.length));
+    }
+    if (tree.kind(first) != RecordTree.ARRAY) {
+      return Shape.REFERENCE;
+    }
+    int width = checkedWidth(tree.count(first));
+    for (int end = tree.after(xNodes[0]), row = first; row < end; row = tree.after(row)) {
+      requireArray(row, width, "each entry of a block's x must be as long as the first: ");
+    }
+    return Shape.regressors(width);
+  }
+
+  private double[] blockX(Shape shape, int samples) {
+    double[] x = new double[samples * shape.width()];
+    if (xIsList || shape.kind() == Shape.Kind.REFERENCE) {
+      for (int i = 0; i < xNodes.length; i++) {
+        copy(xNodes[i], x, i, xNodes.length);
+      }
+    } else {
+      for (int i = 0, row = xNodes[0] + 1; i < samples; i++, row = tree.after(row)) {
+        copy(row, x, i * shape.width(), 1);
+      }
+    }
+    return x;
+  }
+
+  private void copy(int array, double[] into, int from, int stride) {
+    int at = from;
+    for (int end = tree.after(array), node = array + 1; node < end; node = tree.after(node)) {
+      into[at] = number(node);
+      at += stride;
+    }
+  }
+
+  private void requireArray(int node, int length, String rule) throws BadRecord {
+    boolean isArray = tree.kind(node) == RecordTree.ARRAY;
+    if (!isArray || tree.count(node) != length) {
+      String found = isArray ? "" + tree.count(node) : tree.describe(node);
+      throw new BadRecord(Reason.BAD_X, rule + length + ", not " + found);
+    }
+  }
+
+  private static int checkedWidth(int width) throws BadRecord {
+    if (width > Shape.MAX_REGRESSORS) {
+      throw Limits.tooManyRegressors();
+    }
+    return width;
+  }
+}

@@ -1,0 +1,142 @@
+package io.tapline.format.output;
+
+import static io.tapline.format.output.JsonBuffer.literal;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.tapline.channel.Block;
+import io.tapline.channel.BlockResult;
+import io.tapline.channel.Event;
+import io.tapline.channel.Origin;
+import io.tapline.channel.Output;
+import io.tapline.channel.Reject;
+import io.tapline.channel.Result;
+import io.tapline.channel.ResultField;
+import io.tapline.channel.Timed;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.stream.Stream;
+
+/** Turns results and rejects into bytes. It reuses a buffer, so each thread needs its own. */
+public final class OutputEncoder {
+  private static final ResultField[] FIELDS = ResultField.values();
+  private static final byte[][] LABELS =
+      Stream.of(FIELDS).map(one -> field(one.label())).toArray(byte[][]::new);
+
+  private static final byte[] CHANNEL = literal("{\"channel\":");
+  private static final byte[] N = field("n");
+  private static final byte[] TS = field("ts");
+  private static final byte[] RESIDUAL = field("residual");
+  private static final byte[] MSE = field("mse");
+  private static final byte[] TRUE = literal("true");
+  private static final byte[] FALSE = literal("false");
+  private static final byte[] ALARMS = field("alarms");
+  private static final byte[] RATE = field("rate");
+  private static final byte[] EVENT = field("event");
+  private static final byte[] REASON = literal("{\"reason\":");
+  private static final byte[] MESSAGE = field("message");
+  private static final byte[] TOPIC = field("topic");
+  private static final byte[] PARTITION = field("partition");
+  private static final byte[] OFFSET = field("offset");
+  private static final byte[] LINE = field("line");
+  private static final byte[] PAYLOAD = field("payload");
+
+  private final JsonBuffer json = new JsonBuffer();
+
+  /** A user's text as a JSON string, which cannot forge a line in a log. */
+  public static String quote(String text) {
+    return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+  }
+
+  /** The value of a Kafka record: binary for the result of a binary block, else JSON. */
+  public byte[] encode(Output output) {
+    if (output instanceof BlockResult result && result.block().encoding() != Block.Encoding.JSON) {
+      return BinaryResultEncoder.encode(result);
+    }
+    return toJson(output).toBytes();
+  }
+
+  /** Writes one line of JSON, whatever form the input had. */
+  public void writeLine(Output output, OutputStream out) throws IOException {
+    toJson(output).raw('\n').writeTo(out);
+  }
+
+  private JsonBuffer toJson(Output output) {
+    json.clear();
+    if (output instanceof Result result) {
+      write(result);
+    } else if (output instanceof BlockResult result) {
+      write(result);
+    } else {
+      write((Reject) output);
+    }
+    return json.raw('}');
+  }
+
+  private void write(Result result) {
+    json.raw(CHANNEL).text(result.channel());
+    for (int i = 0; i < FIELDS.length; i++) {
+      ResultField field = FIELDS[i];
+      Object value = field.of(result);
+      if (value == null && field.kind == ResultField.Kind.TEXT) {
+        continue;
+      }
+      json.raw(LABELS[i]);
+      if (value == null) {
+        json.nothing();
+        continue;
+      }
+      switch (field.kind) {
+        case INTEGER -> json.integer((Long) value);
+        case NUMBER -> json.number((Double) value);
+        case ROUNDED -> json.rounded((Double) value);
+        case FLAG -> json.raw((Boolean) value ? TRUE : FALSE);
+        case TEXT -> json.text((String) value);
+      }
+    }
+  }
+
+  private void write(BlockResult result) {
+    Block block = result.block();
+    json.raw(CHANNEL).text(block.channel()).raw(N).integer(result.n()).raw(TS);
+    if (block.time() == Timed.NO_TIME) {
+      json.nothing();
+    } else {
+      json.integer(block.time());
+    }
+    if (block.rate() > 0) {
+      json.raw(RATE).number(block.rate());
+    }
+    json.raw(RESIDUAL).raw('[');
+    double[] residuals = result.residuals();
+    for (int i = 0; i < residuals.length; i++) {
+      (i == 0 ? json : json.raw(',')).number(residuals[i]);
+    }
+    json.raw(']').raw(MSE).number(result.mse()).raw(ALARMS).raw('[');
+    int[] alarms = result.alarms();
+    for (int i = 0; i < alarms.length; i++) {
+      (i == 0 ? json : json.raw(',')).integer(alarms[i]);
+    }
+    json.raw(']');
+    if (result.event() != Event.NONE) {
+      json.raw(EVENT).text(result.event().label());
+    }
+  }
+
+  private void write(Reject reject) {
+    json.raw(REASON).text(reject.reason().code()).raw(MESSAGE).text(reject.message());
+    Origin origin = reject.origin();
+    if (!origin.topic().isEmpty()) {
+      json.raw(TOPIC).text(origin.topic());
+      json.raw(PARTITION).integer(origin.partition()).raw(OFFSET).integer(origin.position());
+    } else if (origin.position() >= 0) {
+      json.raw(LINE).integer(origin.position());
+    }
+    if (!reject.payload().isEmpty()) {
+      json.raw(PAYLOAD).text(reject.payload());
+    }
+  }
+
+  private static byte[] field(String name) {
+    return literal(",\"" + name + "\":");
+  }
+}

@@ -1,0 +1,2 @@
+/** Results and rejects to bytes. */
+package io.tapline.format.output;

@@ -1,0 +1,2 @@
+/** Times from numbers and text. */
+package io.tapline.format.time;

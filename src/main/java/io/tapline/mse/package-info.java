@@ -1,0 +1,2 @@
+/** The rolling MSE, whose window may be too long to keep with its channel. */
+package io.tapline.mse;

@@ -1,0 +1,19 @@
+package io.tapline.order;
+
+import io.tapline.channel.Channel;
+import org.jspecify.annotations.Nullable;
+
+/** Channels by name. */
+public interface ChannelTable {
+  /**
+   * The channel of that name, which may be changed until the next call. Null if it is new and the
+   * {@link ChannelLimit} has no room for it.
+   */
+  @Nullable Channel forUpdate(String name);
+
+  /**
+   * Keeps a place for a channel whose input has to wait, so that channels are let in as they
+   * arrive. False if it is new and there is no room.
+   */
+  boolean admit(String name);
+}

@@ -1,0 +1,2 @@
+/** A recording's bytes. */
+package io.tapline.recording.source;

@@ -1,0 +1,155 @@
+package io.tapline.recording.table;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import io.tapline.channel.Input;
+import io.tapline.channel.Reject;
+import io.tapline.channel.Reject.Reason;
+import io.tapline.channel.SampleAssembler;
+import io.tapline.config.InputSettings;
+import io.tapline.config.TaplineException;
+import io.tapline.filter.Shape;
+import io.tapline.format.BadRecord;
+import io.tapline.format.Limits;
+import io.tapline.format.RecordContext;
+import io.tapline.recording.source.PeekableInput;
+import io.tapline.recording.source.UnreadableFileException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the rows of a CSV file, or of one like it, into samples. */
+public final class TableReader implements SampleAssembler.Wording {
+  private final ColumnRoles columns;
+  private final CellNumbers numbers;
+  private final CellTimes times;
+  private final SampleAssembler assembler;
+  private final Shape shape;
+  private final int width;
+  private final Consumer<Input> out;
+
+  // What is being read.
+  private @Nullable TableRow current;
+  private int valueColumn;
+
+  private TableReader(
+      PeekableInput source, TableDialect layout, InputSettings settings, Consumer<Input> out)
+      throws IOException {
+    LookAhead lookAhead = new LookAhead(source, layout);
+    this.columns = new ColumnRoles(layout, settings);
+    this.numbers = new CellNumbers(columns, lookAhead, settings);
+    this.times = new CellTimes(columns, lookAhead, settings);
+    this.assembler = new SampleAssembler(settings.missing());
+    boolean isReference = columns.x.length == 1 && !settings.x().isList();
+    this.shape = isReference ? Shape.REFERENCE : Shape.regressors(columns.x.length);
+    this.width = layout.width();
+    this.out = out;
+  }
+
+  public static void read(PeekableInput source, InputSettings settings, Consumer<Input> out)
+      throws IOException {
+    TableDialect layout;
+    do {
+      layout = TableDialect.of(source.headLines(), ColumnRoles.knownNames(settings));
+    } while (layout == null && source.extendHead());
+    if (layout == null) {
+      throw new UnreadableFileException(
+          "it has no usable sample: none of its first rows holds a number");
+    }
+    TableReader table = new TableReader(source, layout, settings, out);
+    Iterator<TableRow> rows = TableRow.reader(source.stream(), layout.separator()).iterator();
+    long line = 0;
+    for (long index = 0; hasNext(rows, line); index++) {
+      TableRow row = rows.next();
+      line = row.line();
+      if (index >= layout.skipped() && (row.width() > 0 || row.isTooLarge())) {
+        table.read(row);
+      }
+    }
+  }
+
+  private static boolean hasNext(Iterator<TableRow> rows, long line) throws IOException {
+    try {
+      return rows.hasNext();
+    } catch (UncheckedIOException e) {
+      if (e.getCause() instanceof CharacterCodingException encoding) {
+        throw encoding;
+      }
+      throw e;
+    } catch (CsvParseException e) {
+      // FastCSV wraps whatever is thrown while it reads, including a failure to flush results.
+      if (e.getCause() instanceof UncheckedIOException
+          || e.getCause() instanceof TaplineException) {
+        throw (RuntimeException) e.getCause();
+      }
+      throw new UnreadableFileException(
+          "the row after line %d has a quote that is never closed, or a cell of over %d characters"
+              .formatted(line, Limits.RECORD_BYTES));
+    }
+  }
+
+  private void read(TableRow row) throws IOException {
+    RecordContext context = RecordContext.ofLine(row.line(), out);
+    current = row;
+    try {
+      checkSize(row);
+      long time = times.of(row);
+      String prefix = prefix(row);
+      double[] x = new double[columns.x.length];
+      for (int i = 0; i < x.length; i++) {
+        x[i] = numbers.parse(row, columns.x[i]);
+      }
+      for (ColumnRoles.Value column : columns.values) {
+        valueColumn = column.index();
+        double value = numbers.parse(row, valueColumn);
+        String channel =
+            prefix.isEmpty()
+                ? column.name()
+                : columns.namesValues ? prefix + "/" + column.name() : prefix;
+        if (Limits.isTooLongAName(channel)) {
+          context.reject(Limits.nameTooLong());
+        } else if (!Double.isNaN(value) || column.isSure()) {
+          assembler.sample(channel, time, value, shape, x, this, context);
+        }
+      }
+    } catch (BadRecord fault) {
+      context.reject(fault);
+    }
+  }
+
+  @Override
+  public String describe(int entry, double number) {
+    int column = entry < 0 ? valueColumn : columns.x[entry];
+    String cell = Objects.requireNonNull(current).text(column);
+    return (entry < 0 ? "" : ", the column " + Reject.excerpt(columns.name(column)) + ",")
+        + " is "
+        + (cell.isEmpty() ? "empty" : Reject.excerpt(cell));
+  }
+
+  private void checkSize(TableRow row) throws BadRecord {
+    if (row.isTooLarge()) {
+      throw new BadRecord(
+          Reason.TOO_LARGE,
+          "the row has over " + TableRow.MAX_CELLS + " cells or " + Limits.RECORD_BYTES + " bytes");
+    }
+    // A stray separator shifts every cell after it into the wrong column.
+    if (row.width() > width) {
+      throw new BadRecord(
+          Reason.MALFORMED, "the row has " + row.width() + " cells, and the table " + width);
+    }
+  }
+
+  private String prefix(TableRow row) throws BadRecord {
+    String prefix = "";
+    for (int column : columns.channel) {
+      if (row.text(column).isEmpty()) {
+        throw new BadRecord(Reason.BAD_CHANNEL, "the row names no channel");
+      }
+      prefix = prefix.isEmpty() ? row.text(column) : prefix + "/" + row.text(column);
+    }
+    return prefix;
+  }
+}

@@ -1,0 +1,2 @@
+/** CSV files and their like. */
+package io.tapline.recording.table;

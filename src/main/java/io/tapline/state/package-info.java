@@ -1,0 +1,2 @@
+/** The bytes of saved state, in sections that each have a version of their own. */
+package io.tapline.state;

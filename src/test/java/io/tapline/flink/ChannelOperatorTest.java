@@ -1,0 +1,147 @@
+package io.tapline.flink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tapline.channel.Event;
+import io.tapline.channel.Input;
+import io.tapline.channel.Output;
+import io.tapline.channel.Reject;
+import io.tapline.channel.Result;
+import io.tapline.channel.Sample;
+import io.tapline.channel.Timed;
+import io.tapline.channel.Unordered;
+import io.tapline.config.Models;
+import io.tapline.order.InMemoryChannels;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.runtime.state.hashmap.HashMapStateBackend;
+import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The operator in Flink's harness, where the test is the clock and chooses each checkpoint. */
+@ParameterizedClass
+@ValueSource(booleans = {false, true})
+class ChannelOperatorTest {
+  /** Each channel is over 64 KB, so this holds only a few. */
+  private static final long CACHE_BYTES = 300_000;
+
+  private static final Models MODELS = Models.parse("{rule: nlms, taps: 4096, mse-window: 130}");
+
+  @Parameter boolean rocksDb;
+
+  private final List<Output> outputs = new ArrayList<>();
+  private KeyedOneInputStreamOperatorTestHarness<String, Input, Output> harness;
+  private long checkpoints;
+
+  @AfterEach
+  void close() throws Exception {
+    harness.close();
+  }
+
+  @Test
+  void theCacheChangesNoResultThroughEvictionsAndRestores() throws Exception {
+    Random random = new Random(1);
+    List<Output> expected = new ArrayList<>();
+    InMemoryChannels plain =
+        new InMemoryChannels(MODELS::forChannel, 0, expected::add, (name, advice) -> {});
+    restart(Duration.ZERO, 0);
+    for (int n = 0; n < 4000; n++) {
+      // A few channels come often, and the rest seldom.
+      Sample sample =
+          Sample.of("c" + random.nextInt(n % 2 == 0 ? 3 : 40), n, random.nextGaussian());
+      plain.accept(sample);
+      harness.processElement(sample, 0);
+      if (n % 700 == 0) {
+        restart(Duration.ZERO, 0);
+      }
+    }
+    assertThat(outputs()).isEqualTo(expected);
+  }
+
+  @Test
+  void heldInputsOutliveARestoreAndLeaveAtTheWatermark() throws Exception {
+    restart(Duration.ZERO, 0);
+    harness.processElement(new Unordered(Sample.of("a", 2, 20), 100), 0);
+    harness.processElement(new Unordered(Sample.of("a", 1, 10), 200), 0);
+    restart(Duration.ZERO, 0);
+    harness.processWatermark(99);
+    assertThat(outputs()).isEmpty();
+
+    harness.processWatermark(100);
+    restart(Duration.ZERO, 0);
+    harness.processWatermark(1000);
+
+    assertThat(outputs()).map(output -> ((Result) output).value()).containsExactly(10.0, 20.0);
+  }
+
+  @Test
+  void silenceRetiresAChannelAndMakesRoomButAnOutageDoesNot() throws Exception {
+    restart(Duration.ofSeconds(20), 2);
+    send("quiet");
+    send("busy");
+    passSeconds(1000, false);
+    passSeconds(10, true);
+    assertThat(send("quiet"))
+        .isInstanceOfSatisfying(
+            Result.class, result -> assertThat(result.event()).isEqualTo(Event.NONE));
+    assertThat(send("new")).isInstanceOf(Reject.class);
+
+    passSeconds(30, true);
+    restart(Duration.ofSeconds(20), 2);
+
+    Result returned = (Result) send("quiet");
+    assertThat(returned.event()).isEqualTo(Event.RESET);
+    assertThat(returned.n()).isEqualTo(3);
+  }
+
+  private void passSeconds(int seconds, boolean busy) throws Exception {
+    for (int i = 0; i < seconds; i++) {
+      if (busy) {
+        send("busy");
+      }
+      harness.setProcessingTime(harness.getProcessingTime() + 1000);
+    }
+  }
+
+  private Output send(String channel) throws Exception {
+    harness.processElement(Sample.of(channel, Timed.NO_TIME, 1), 0);
+    return outputs().get(outputs.size() - 1);
+  }
+
+  private List<Output> outputs() {
+    outputs.addAll(harness.extractOutputValues());
+    harness.getOutput().clear();
+    return outputs;
+  }
+
+  /** Starts the operator, from a checkpoint of the last one if there was one. */
+  private void restart(Duration retireAfter, int maxChannels) throws Exception {
+    OperatorSubtaskState state = null;
+    if (harness != null) {
+      state = harness.snapshot(++checkpoints, 0);
+      outputs();
+      harness.close();
+    }
+    harness =
+        new KeyedOneInputStreamOperatorTestHarness<>(
+            new ChannelOperator(MODELS, retireAfter, maxChannels, CACHE_BYTES),
+            Input::channel,
+            Types.STRING);
+    harness.setStateBackend(
+        rocksDb ? new EmbeddedRocksDBStateBackend() : new HashMapStateBackend());
+    harness.setup(new MessageSerializer<>());
+    if (state != null) {
+      harness.initializeState(state);
+    }
+    harness.open();
+  }
+}
