@@ -485,6 +485,7 @@
         <version>3.11.2</version>
         <configuration>
           <subpackages>io.tapline.channel:io.tapline.config:io.tapline.filter:io.tapline.flink</subpackages>
+          <excludePackageNames>io.tapline.filter.auto:io.tapline.filter.fixed:io.tapline.flink.runtime</excludePackageNames>
           <additionalOptions>--add-modules=jdk.incubator.vector</additionalOptions>
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>

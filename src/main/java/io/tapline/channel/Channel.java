@@ -114,7 +114,10 @@ public final class Channel {
   /** Gives a sample's {@link Result}, or a {@link Reject} that leaves the weights as they were. */
   public Output process(Sample sample) {
     Step step = new Step(sample.x(), sample.shape(), sample.time(), 0, lastTime);
-    Reject reject = admit(sample, new double[] {sample.value()}, sample.shape(), sample.x());
+    Reject reject =
+        SampleAssembler.PLAIN.isUsable(sample)
+            ? admit(sample, sample.shape())
+            : admit(sample, new double[] {sample.value()}, sample.shape(), sample.x());
     if (reject != null) {
       return reject;
     }

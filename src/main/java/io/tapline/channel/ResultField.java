@@ -37,18 +37,23 @@ public enum ResultField {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** A Long, Double, Boolean or String, by the field's kind; null if the result has none. */
-  public @Nullable Object of(Result result) {
+  /** Of an integer or a flag, which is 1 for true; {@link Timed#NO_TIME} if the result has none. */
+  public long integer(Result result) {
+    return this == N ? result.n() : this == TS ? result.time() : result.alarm() ? 1 : 0;
+  }
+
+  /** NaN if the result has none. */
+  public double number(Result result) {
     return switch (this) {
-      case N -> result.n();
-      case TS -> result.time() == Timed.NO_TIME ? null : result.time();
       case VALUE -> result.value();
-      case PREDICTION -> result.hasPrediction() ? result.prediction() : null;
-      case RESIDUAL -> result.hasPrediction() ? result.residual() : null;
-      case MSE -> result.hasPrediction() ? result.mse() : null;
-      case SCORE -> result.score();
-      case ALARM -> result.alarm();
-      case EVENT -> result.event() == Event.NONE ? null : result.event().label();
+      case PREDICTION -> result.prediction();
+      case RESIDUAL -> result.residual();
+      case MSE -> result.mse();
+      default -> result.score();
     };
+  }
+
+  public @Nullable String text(Result result) {
+    return result.event() == Event.NONE ? null : result.event().label();
   }
 }

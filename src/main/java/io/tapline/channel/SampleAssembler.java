@@ -101,6 +101,11 @@ public final class SampleAssembler {
     }
   }
 
+  /** A quick yes for the common case. A no leaves it to {@link #check}. */
+  boolean isUsable(Sample sample) {
+    return isUsable(sample.value()) && sample.x().length == 0 && sample.shape().width() == 0;
+  }
+
   /** Checks a sample or block that a program has made. Null if it can be used. */
   @Nullable Reject check(Timed input, double[] values, Shape shape, double[] x) {
     if (values.length == 0) {

@@ -125,6 +125,15 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
         .build();
   }
 
+  private static @Nullable Object valueOf(ResultField field, Result result) {
+    return switch (field.kind) {
+      case INTEGER -> field.integer(result) == Timed.NO_TIME ? null : field.integer(result);
+      case NUMBER, ROUNDED -> Double.isNaN(field.number(result)) ? null : field.number(result);
+      case FLAG -> field.integer(result) == 1;
+      case TEXT -> field.text(result);
+    };
+  }
+
   private static Row toRow(Sample sample, Output output) {
     Row row = new Row(FIELDS.size() + 1);
     if (output instanceof Reject reject) {
@@ -133,7 +142,7 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
       row.setField(FIELDS.size(), reject.reason().code() + ": " + reject.message());
     } else {
       for (int i = 0; i < FIELDS.size(); i++) {
-        row.setField(i, FIELDS.get(i).of((Result) output));
+        row.setField(i, valueOf(FIELDS.get(i), (Result) output));
       }
     }
     return row;

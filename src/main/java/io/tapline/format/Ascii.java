@@ -62,7 +62,9 @@ public final class Ascii {
    */
   public static int textStart(byte[] bytes, int from, int to) {
     boolean marked =
-        Arrays.equals(bytes, from, Math.min(to, from + MARK.length), MARK, 0, MARK.length);
+        from < to
+            && bytes[from] == MARK[0]
+            && Arrays.equals(bytes, from, Math.min(to, from + MARK.length), MARK, 0, MARK.length);
     return skipSpace(bytes, marked ? from + MARK.length : from, to);
   }
 

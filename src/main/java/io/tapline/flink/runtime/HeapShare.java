@@ -18,10 +18,7 @@ public record HeapShare(long heap, int subtasks) {
    * State on the heap takes this many times its size: a checkpoint in progress holds a copy of each
    * channel that has changed since it began, and the cache takes its part.
    */
-  private static final double STATE_COPIES = 2.2;
-
-  private static final long MIN_FETCH_BYTES = 4 << 20;
-  private static final long MAX_FETCH_BYTES = 64 << 20;
+  private static final double STATE_COPIES = 2;
 
   /** The share of one of so many subtasks, on a TaskManager with these options. */
   public static HeapShare of(ReadableConfig taskManager, int parallelism) {
@@ -30,9 +27,9 @@ public record HeapShare(long heap, int subtasks) {
         Math.min(parallelism, taskManager.get(TaskManagerOptions.NUM_TASK_SLOTS)));
   }
 
-  /** For fetched records, packed and again unpacked. */
+  /** For fetched records, of which many are held only while partitions wait for each other. */
   public long forFetching() {
-    return Math.max(MIN_FETCH_BYTES, Math.min(MAX_FETCH_BYTES, part(32)));
+    return part(6);
   }
 
   /** For live channels in front of keyed state: 40,000 default ones in 2 GB. */

@@ -217,9 +217,9 @@ final class JsonScanner {
     }
     // Half a pair becomes bytes that are not UTF-8, so no channel can have it in its name.
     int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    bytes[textEnd++] = (byte) (more == 0 ? code : (0xFF80 >> more) | (code >> 6 * more));
+    bytes[textEnd++] = (byte) (more == 0 ? code : (0xFF80 >> more) | (code >> (6 * more)));
     while (more-- > 0) {
-      bytes[textEnd++] = (byte) (0x80 | ((code >> 6 * more) & 0x3F));
+      bytes[textEnd++] = (byte) (0x80 | ((code >> (6 * more)) & 0x3F));
     }
     return end;
   }
@@ -235,11 +235,15 @@ final class JsonScanner {
 
   /** The index of the next character that is not a space, of which there has to be one. */
   private int next(int from) throws BadRecord {
-    reached = from < to && bytes[from] > ' ' ? from : Ascii.skipSpace(bytes, from, to);
-    if (reached >= to) {
+    reached = from;
+    if (from < to && bytes[from] > ' ') {
+      return from;
+    }
+    int at = Ascii.skipSpace(bytes, from, to);
+    if (at >= to) {
       throw cutOff();
     }
-    return reached;
+    return at;
   }
 
   private static BadRecord cutOff() {

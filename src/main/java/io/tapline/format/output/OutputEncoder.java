@@ -15,6 +15,7 @@ import io.tapline.channel.Timed;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns results and rejects into bytes. It reuses a buffer, so each thread needs its own. */
 public final class OutputEncoder {
@@ -76,33 +77,34 @@ public final class OutputEncoder {
     json.raw(CHANNEL).text(result.channel());
     for (int i = 0; i < FIELDS.length; i++) {
       ResultField field = FIELDS[i];
-      Object value = field.of(result);
-      if (value == null && field.kind == ResultField.Kind.TEXT) {
-        continue;
-      }
-      json.raw(LABELS[i]);
-      if (value == null) {
-        json.nothing();
-        continue;
-      }
       switch (field.kind) {
-        case INTEGER -> json.integer((Long) value);
-        case NUMBER -> json.number((Double) value);
-        case ROUNDED -> json.rounded((Double) value);
-        case FLAG -> json.raw((Boolean) value ? TRUE : FALSE);
-        case TEXT -> json.text((String) value);
+        case INTEGER -> writeInteger(LABELS[i], field.integer(result));
+        case NUMBER -> json.raw(LABELS[i]).number(field.number(result));
+        case ROUNDED -> json.raw(LABELS[i]).rounded(field.number(result));
+        case FLAG -> json.raw(LABELS[i]).raw(field.integer(result) == 1 ? TRUE : FALSE);
+        case TEXT -> writeText(LABELS[i], field.text(result));
       }
+    }
+  }
+
+  private void writeInteger(byte[] label, long number) {
+    if (number == Timed.NO_TIME) {
+      json.raw(label).nothing();
+    } else {
+      json.raw(label).integer(number);
+    }
+  }
+
+  private void writeText(byte[] label, @Nullable String text) {
+    if (text != null) {
+      json.raw(label).text(text);
     }
   }
 
   private void write(BlockResult result) {
     Block block = result.block();
-    json.raw(CHANNEL).text(block.channel()).raw(N).integer(result.n()).raw(TS);
-    if (block.time() == Timed.NO_TIME) {
-      json.nothing();
-    } else {
-      json.integer(block.time());
-    }
+    json.raw(CHANNEL).text(block.channel()).raw(N).integer(result.n());
+    writeInteger(TS, block.time());
     if (block.rate() > 0) {
       json.raw(RATE).number(block.rate());
     }

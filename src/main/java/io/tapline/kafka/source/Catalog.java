@@ -44,8 +44,8 @@ public final class Catalog {
   }
 
   /** Writes the fields in order, with a count before each collection. */
-  static final class Serializer implements SimpleVersionedSerializer<Catalog> {
-    private static final int VERSION = InputSplit.Serializer.VERSION;
+  static final class CatalogSerializer implements SimpleVersionedSerializer<Catalog> {
+    private static final int VERSION = InputSplit.SplitSerializer.VERSION;
 
     @Override
     public int getVersion() {
@@ -68,7 +68,7 @@ public final class Catalog {
       }
       out.writeInt(catalog.unassigned.size());
       for (InputSplit split : catalog.unassigned) {
-        InputSplit.Serializer.write(split, out);
+        InputSplit.SplitSerializer.write(split, out);
       }
       out.writeUTF(catalog.subscription);
       out.writeLong(catalog.mergeUntil);
@@ -91,7 +91,7 @@ public final class Catalog {
         catalog.known.add(new TopicPartition(in.readUTF(), in.readInt()));
       }
       for (int left = in.readInt(); left > 0; left--) {
-        catalog.unassigned.add(InputSplit.Serializer.read(VERSION, in));
+        catalog.unassigned.add(InputSplit.SplitSerializer.read(VERSION, in));
       }
       catalog.subscription = in.readUTF();
       catalog.mergeUntil = in.readLong();
@@ -108,7 +108,7 @@ public final class Catalog {
       int version = in.readInt();
       for (int i = 0; i < count; i++) {
         in.skipBytesToRead(Integer.BYTES);
-        InputSplit split = InputSplit.Serializer.read(version, in);
+        InputSplit split = InputSplit.SplitSerializer.read(version, in);
         if (in.readInt() == 1) {
           catalog.unassigned.add(split);
         }

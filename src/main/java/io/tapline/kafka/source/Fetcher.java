@@ -26,7 +26,7 @@ final class Fetcher implements AutoCloseable {
   private final Pacing pacing;
   private final Continuity continuity;
 
-  /** For packed records in the consumer, and as much again for unpacked ones in the partitions. */
+  /** For packed records in the consumer and unpacked ones in the partitions. */
   private final long budgetBytes;
 
   private final Map<TopicPartition, Partition> partitions = new LinkedHashMap<>();
@@ -100,7 +100,11 @@ final class Fetcher implements AutoCloseable {
 
   /** Partitions that wait for their turn may be hundreds, each with megabytes. */
   private void keepWithinBudget() {
-    long excess = partitions().stream().mapToLong(Partition::fetchedBytes).sum() - budgetBytes;
+    long answer = consumer().largestAnswer();
+    long excess = -budgetBytes;
+    for (Partition partition : partitions()) {
+      excess += partition.hasFetched() ? partition.fetchedBytes() + answer : 0;
+    }
     if (excess <= 0) {
       return;
     }
@@ -110,7 +114,7 @@ final class Fetcher implements AutoCloseable {
             .sorted(Comparator.comparingLong(Partition::fetchedBytes).reversed())
             .toList();
     for (int i = 0; i < waiting.size() && excess > 0; i++) {
-      excess -= waiting.get(i).fetchedBytes();
+      excess -= waiting.get(i).fetchedBytes() + answer;
       waiting.get(i).drop();
       consumer().discardAndSeek(waiting.get(i));
     }

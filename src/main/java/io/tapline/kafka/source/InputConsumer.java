@@ -14,7 +14,9 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,6 +31,10 @@ final class InputConsumer implements AutoCloseable {
 
   private static final int MAX_FETCH_BYTES = 16 << 20;
 
+  private static final int MIN_POLL_RECORDS = 200;
+  private static final int MAX_POLL_RECORDS = 2000;
+  private static final int USUAL_RECORD_BYTES = 400;
+
   /** A fetch that waits on idle partitions holds up the others on that broker. */
   private static final int FETCH_WAIT_MILLIS = 50;
 
@@ -38,6 +44,7 @@ final class InputConsumer implements AutoCloseable {
   private final BoundedDeserializer deserializer = new BoundedDeserializer();
   private final org.apache.kafka.clients.consumer.Consumer<byte[], byte[]> consumer;
   private final long pollBytes;
+  private final @Nullable Metric largestAnswer;
   private boolean hasCommitted;
 
   private InputConsumer(KafkaSettings kafka, long pollBytes, Map<String, ?> sizes) {
@@ -45,21 +52,30 @@ final class InputConsumer implements AutoCloseable {
     Map<String, Object> defaults = new HashMap<>(sizes);
     defaults.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, FETCH_WAIT_MILLIS);
     consumer = Clients.consumer(kafka, IsolationLevel.READ_COMMITTED, defaults, deserializer);
+    largestAnswer =
+        consumer.metrics().values().stream()
+            .filter(metric -> metric.metricName().name().equals("fetch-size-max"))
+            .findAny()
+            .orElse(null);
   }
 
-  /** A consumer whose packed records take about so many bytes, over all these partitions. */
+  /** A consumer whose polls are so small that each partition can hold one within so many bytes. */
   static InputConsumer of(Settings settings, Collection<Partition> partitions, long bytes) {
-    // A partition that waits keeps the whole answer that brought its records.
-    long answer = Math.max(MIN_FETCH_BYTES, Math.min(MAX_FETCH_BYTES, bytes / partitions.size()));
+    // Half for the broker's answer, which a partition that waits keeps whole, and half for records.
+    long half = bytes / partitions.size() / 2;
+    long answer = Math.max(MIN_FETCH_BYTES, Math.min(MAX_FETCH_BYTES, half));
     InputConsumer made =
         new InputConsumer(
             settings.kafka(),
-            bytes / 2,
+            Math.min(MAX_FETCH_BYTES, bytes / 4),
             Map.of(
                 ConsumerConfig.GROUP_ID_CONFIG, settings.job().name(),
                 ConsumerConfig.FETCH_MAX_BYTES_CONFIG, answer,
                 ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
-                    Math.min(answer, MAX_PARTITION_FETCH_BYTES)));
+                    Math.min(answer, MAX_PARTITION_FETCH_BYTES),
+                ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+                    Math.max(
+                        MIN_POLL_RECORDS, Math.min(MAX_POLL_RECORDS, half / USUAL_RECORD_BYTES))));
     made.consumer.assign(partitions.stream().map(partition -> partition.id).toList());
     partitions.forEach(made::seek);
     return made;
@@ -98,6 +114,12 @@ final class InputConsumer implements AutoCloseable {
     consumer.pause(paused);
     deserializer.allow(pollBytes);
     return consumer.poll(wait);
+  }
+
+  /** Of the broker's latest answers. It sends a producer's batch whole, whatever was asked for. */
+  long largestAnswer() {
+    double bytes = largestAnswer == null ? 0 : (Double) largestAnswer.metricValue();
+    return Double.isNaN(bytes) ? 0 : (long) bytes;
   }
 
   /** The last stable offset. */

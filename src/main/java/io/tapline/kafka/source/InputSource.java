@@ -59,11 +59,11 @@ public final class InputSource implements Source<Input, InputSplit, Catalog> {
 
   @Override
   public SimpleVersionedSerializer<InputSplit> getSplitSerializer() {
-    return new InputSplit.Serializer();
+    return new InputSplit.SplitSerializer();
   }
 
   @Override
   public SimpleVersionedSerializer<Catalog> getEnumeratorCheckpointSerializer() {
-    return new Catalog.Serializer();
+    return new Catalog.CatalogSerializer();
   }
 }

@@ -29,7 +29,7 @@ public record InputSplit(TopicPartition partition, String topicId, long offset, 
   }
 
   /** Writes the components in order. Version 0 is the split of Flink's Kafka connector. */
-  static final class Serializer implements SimpleVersionedSerializer<InputSplit> {
+  static final class SplitSerializer implements SimpleVersionedSerializer<InputSplit> {
     /** Well clear of the connector's own. */
     static final int VERSION = 100;
 
