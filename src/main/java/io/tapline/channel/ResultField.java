@@ -5,21 +5,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A result's fields after its channel, in the order that JSON and SQL give them. Not API. */
 public enum ResultField {
-  N(Kind.INTEGER),
-  TS(Kind.INTEGER),
-  VALUE(Kind.NUMBER),
-  PREDICTION(Kind.NUMBER),
-  RESIDUAL(Kind.NUMBER),
-  MSE(Kind.NUMBER),
-  SCORE(Kind.ROUNDED),
-  ALARM(Kind.FLAG),
-  EVENT(Kind.TEXT);
+  N(Notation.INTEGER),
+  TS(Notation.INTEGER),
+  VALUE(Notation.NUMBER),
+  PREDICTION(Notation.NUMBER),
+  RESIDUAL(Notation.NUMBER),
+  MSE(Notation.NUMBER),
+  SCORE(Notation.ROUNDED),
+  ALARM(Notation.FLAG),
+  EVENT(Notation.TEXT);
 
   /**
    * How a field is written. JSON gives a rounded number to three decimals, and leaves out null
    * text.
    */
-  public enum Kind {
+  public enum Notation {
     INTEGER,
     NUMBER,
     ROUNDED,
@@ -27,10 +27,10 @@ public enum ResultField {
     TEXT
   }
 
-  public final Kind kind;
+  public final Notation notation;
 
-  ResultField(Kind kind) {
-    this.kind = kind;
+  ResultField(Notation notation) {
+    this.notation = notation;
   }
 
   public String label() {

@@ -8,7 +8,7 @@ import io.tapline.lab.report.Report;
 import io.tapline.local.LocalBroker;
 import io.tapline.local.LocalJob;
 import io.tapline.local.SavedChannels;
-import io.tapline.local.Snapshot;
+import io.tapline.local.StoredSnapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -84,7 +84,7 @@ final class DemoCommand implements Callable<Integer> {
       throws IOException {
     Map<String, Channel> channels = new HashMap<>();
     SavedChannels.read(
-        Snapshot.newestIn(savepoint).orElseThrow(),
+        StoredSnapshot.newestIn(savepoint).orElseThrow(),
         Tapline.DEFAULT_UID,
         (name, state) ->
             channels.put(name, Channel.restore(state, settings.models().forChannel(name))));

@@ -10,8 +10,8 @@ import io.tapline.config.TaplineException;
 import io.tapline.filter.FilterSpec;
 import io.tapline.flink.Tapline;
 import io.tapline.local.SavedChannels;
-import io.tapline.local.Snapshot;
 import io.tapline.local.StateDirectory;
+import io.tapline.local.StoredSnapshot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -44,8 +44,8 @@ final class InspectCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Path stateDirectory = StateDirectory.of(options.load().job());
     Path place = path == null ? stateDirectory : path;
-    Snapshot snapshot =
-        Snapshot.newestIn(place)
+    StoredSnapshot snapshot =
+        StoredSnapshot.newestIn(place)
             .orElseThrow(
                 () -> new TaplineException("there is no savepoint or checkpoint in " + place));
     System.err.println("reading " + snapshot.path());

@@ -9,14 +9,14 @@ import java.util.List;
 public final class Models implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private record Entry(Glob match, Model model) implements Serializable {}
+  private record ModelMatch(Glob match, Model model) implements Serializable {}
 
   private final Model fallback;
-  private final Entry[] overrides;
+  private final ModelMatch[] overrides;
 
-  private Models(Model fallback, List<Entry> overrides) {
+  private Models(Model fallback, List<ModelMatch> overrides) {
     this.fallback = fallback;
-    this.overrides = overrides.toArray(Entry[]::new);
+    this.overrides = overrides.toArray(ModelMatch[]::new);
   }
 
   /** One model for every channel. */
@@ -45,7 +45,7 @@ public final class Models implements Serializable {
   static Models read(Section root) {
     Section base = root.section("model");
     Model fallback = ModelReader.read(base, base);
-    List<Entry> overrides = new ArrayList<>();
+    List<ModelMatch> overrides = new ArrayList<>();
     for (Section item : root.items("channels")) {
       String match = item.text("match").orElse("");
       Section own = item.section("model");
@@ -54,14 +54,14 @@ public final class Models implements Serializable {
       if (match.isEmpty()) {
         throw item.refuse("match", "is missing: a channel name, in which * and ? are wildcards");
       }
-      overrides.add(new Entry(new Glob(match), model));
+      overrides.add(new ModelMatch(new Glob(match), model));
     }
     return new Models(fallback, overrides);
   }
 
   /** The model of the first entry in {@code channels} that matches, or else the {@code model}. */
   public Model forChannel(String name) {
-    for (Entry override : overrides) {
+    for (ModelMatch override : overrides) {
       if (override.match().matches(name)) {
         return override.model();
       }

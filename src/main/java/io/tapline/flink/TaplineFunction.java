@@ -108,7 +108,7 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
     List<DataTypes.Field> fields = new ArrayList<>();
     for (ResultField field : FIELDS) {
       DataType type =
-          switch (field.kind) {
+          switch (field.notation) {
             case INTEGER -> DataTypes.BIGINT();
             case NUMBER, ROUNDED -> DataTypes.DOUBLE();
             case FLAG -> DataTypes.BOOLEAN();
@@ -126,7 +126,7 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
   }
 
   private static @Nullable Object valueOf(ResultField field, Result result) {
-    return switch (field.kind) {
+    return switch (field.notation) {
       case INTEGER -> field.integer(result) == Timed.NO_TIME ? null : field.integer(result);
       case NUMBER, ROUNDED -> Double.isNaN(field.number(result)) ? null : field.number(result);
       case FLAG -> field.integer(result) == 1;

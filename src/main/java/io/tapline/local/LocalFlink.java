@@ -68,7 +68,7 @@ public final class LocalFlink {
 
   /** Keeps the state in a directory, and resumes from a snapshot in it. */
   static void keepState(
-      Configuration options, StateDirectory state, Optional<Snapshot> resumePoint) {
+      Configuration options, StateDirectory state, Optional<StoredSnapshot> resumePoint) {
     options.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, location(state.checkpoints()));
     options.set(CheckpointingOptions.CREATE_CHECKPOINT_SUB_DIR, false);
     options.set(

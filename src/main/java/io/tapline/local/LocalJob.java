@@ -73,7 +73,7 @@ public final class LocalJob implements AutoCloseable {
     Configuration options = LocalFlink.options(settings.flink());
     StateDirectory state = StateDirectory.open(settings.job());
     try {
-      Optional<Snapshot> resumePoint = fresh ? Optional.empty() : state.resumePoint();
+      Optional<StoredSnapshot> resumePoint = fresh ? Optional.empty() : state.resumePoint();
       Preflight.check(settings);
       if (fresh) {
         state.clear();

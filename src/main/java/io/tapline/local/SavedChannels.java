@@ -29,7 +29,8 @@ public final class SavedChannels {
   private SavedChannels() {}
 
   /** Gives the name and bytes of each channel of the operator with that uid. */
-  public static void read(Snapshot snapshot, String uid, BiConsumer<String, byte[]> channels) {
+  public static void read(
+      StoredSnapshot snapshot, String uid, BiConsumer<String, byte[]> channels) {
     OperatorIdentifier operator = OperatorIdentifier.forUid(uid);
     Configuration options = LocalFlink.options(Map.of());
     options.set(
@@ -55,7 +56,7 @@ public final class SavedChannels {
   /**
    * A checkpoint can be read only by the backend that wrote it, a canonical savepoint by either.
    */
-  private static boolean needsRocksDb(Snapshot snapshot, OperatorIdentifier operator) {
+  private static boolean needsRocksDb(StoredSnapshot snapshot, OperatorIdentifier operator) {
     List<KeyedStateHandle> handles =
         snapshot.metadata().getOperatorStates().stream()
             .filter(state -> state.getOperatorID().equals(operator.getOperatorId()))

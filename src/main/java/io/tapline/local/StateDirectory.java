@@ -111,12 +111,12 @@ public final class StateDirectory implements AutoCloseable {
    * Gives the snapshot to resume from, and deletes what earlier runs left: all else but the newest
    * savepoint, which stays as a way back from an upgrade.
    */
-  Optional<Snapshot> resumePoint() throws IOException {
-    Optional<Snapshot> newest = Snapshot.newestIn(root);
+  Optional<StoredSnapshot> resumePoint() throws IOException {
+    Optional<StoredSnapshot> newest = StoredSnapshot.newestIn(root);
     List<Path> kept =
-        Stream.of(newest, Snapshot.newestIn(savepoints()))
+        Stream.of(newest, StoredSnapshot.newestIn(savepoints()))
             .flatMap(Optional::stream)
-            .map(Snapshot::path)
+            .map(StoredSnapshot::path)
             .toList();
     for (Path parent : List.of(checkpoints(), savepoints())) {
       try (Stream<Path> children = Files.list(Files.createDirectories(parent))) {

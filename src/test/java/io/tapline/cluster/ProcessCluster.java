@@ -3,7 +3,7 @@ package io.tapline.cluster;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tapline.local.Snapshot;
+import io.tapline.local.StoredSnapshot;
 import io.tapline.testing.Child;
 import io.tapline.testing.FlinkJars;
 import java.io.IOException;
@@ -95,7 +95,7 @@ final class ProcessCluster implements AutoCloseable {
   String cancel(String job) throws IOException {
     flink("cancel", job).exits(0);
     Child.until("the job's end", () -> job(job, "").path("state").asText().equals("CANCELED"));
-    return Snapshot.newestIn(folder.resolve("checkpoints").resolve(job))
+    return StoredSnapshot.newestIn(folder.resolve("checkpoints").resolve(job))
         .orElseThrow()
         .path()
         .toString();

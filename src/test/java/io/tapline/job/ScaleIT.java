@@ -3,7 +3,7 @@ package io.tapline.job;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tapline.local.Snapshot;
+import io.tapline.local.StoredSnapshot;
 import io.tapline.testing.Child;
 import io.tapline.testing.JobFixture;
 import io.tapline.testing.Kafka;
@@ -57,7 +57,7 @@ class ScaleIT extends JobFixture {
       results.assertSameAs(expected);
     }
     long bytes =
-        Snapshot.newestIn(folder.resolve("state dir"))
+        StoredSnapshot.newestIn(folder.resolve("state dir"))
             .orElseThrow()
             .metadata()
             .getOperatorStates()

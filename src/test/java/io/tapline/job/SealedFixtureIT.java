@@ -2,7 +2,7 @@ package io.tapline.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tapline.local.Snapshot;
+import io.tapline.local.StoredSnapshot;
 import io.tapline.testing.BrokerProcess;
 import io.tapline.testing.Child;
 import io.tapline.testing.Readings;
@@ -73,7 +73,7 @@ class SealedFixtureIT {
       broker.stop();
     }
     Savepoints.keepAsNew(
-        Snapshot.newestIn(folder.resolve("tapline-state")).orElseThrow().path().toString());
+        StoredSnapshot.newestIn(folder.resolve("tapline-state")).orElseThrow().path().toString());
     FileUtils.compressDirectory(
         flinkPath(folder.resolve("broker")), brokerFiles(System.getProperty(Savepoints.NEW)));
   }

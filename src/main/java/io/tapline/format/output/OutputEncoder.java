@@ -77,7 +77,7 @@ public final class OutputEncoder {
     json.raw(CHANNEL).text(result.channel());
     for (int i = 0; i < FIELDS.length; i++) {
       ResultField field = FIELDS[i];
-      switch (field.kind) {
+      switch (field.notation) {
         case INTEGER -> writeInteger(LABELS[i], field.integer(result));
         case NUMBER -> json.raw(LABELS[i]).number(field.number(result));
         case ROUNDED -> json.raw(LABELS[i]).rounded(field.number(result));

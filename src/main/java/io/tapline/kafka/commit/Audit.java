@@ -35,7 +35,7 @@ final class Audit {
   private final Objections objections;
   private final CommitLog log;
   private final Map<Integer, Ledger> ledgers = new TreeMap<>();
-  private final CommitLog.Findings findings;
+  private final CommitLog.Evidence evidence;
   private final List<Aborted> aborted = new ArrayList<>();
 
   /**
@@ -57,13 +57,13 @@ final class Audit {
           ledger.slot,
           sameLog ? ledger : new Ledger(lineage, ledger.slot, Mark.NONE, ledger.sealed));
     }
-    findings = log.compareWith(List.copyOf(ledgers.values()));
-    if (findings.head(MOVED).token() == successor) {
-      findings.heads().remove(MOVED);
+    evidence = log.compareWith(List.copyOf(ledgers.values()));
+    if (evidence.head(MOVED).token() == successor) {
+      evidence.heads().remove(MOVED);
       ledgers.remove(MOVED);
     }
     // Format 2 kept nothing of a slot with no receipt, so that slot's marks may be of any age.
-    if (!ledgers.keySet().containsAll(findings.heads().keySet()) && !lineage.isAnonymous()) {
+    if (!ledgers.keySet().containsAll(evidence.heads().keySet()) && !lineage.isAnonymous()) {
       overtaken();
     }
     ledgers.values().forEach(this::check);
@@ -76,11 +76,11 @@ final class Audit {
 
   /** The last committed mark of each slot, from which the lineage goes on. */
   Map<Integer, Mark> heads() {
-    return findings.heads();
+    return evidence.heads();
   }
 
   private void check(Ledger ledger) {
-    Mark head = findings.head(ledger.slot);
+    Mark head = evidence.head(ledger.slot);
     List<Receipt> unproven = unproven(ledger);
     if (head.offset() < ledger.committed.offset()) {
       lostEvidence("has lost records");
@@ -104,7 +104,7 @@ final class Audit {
   /** A writer commits in order, so a mark proves its own receipt and the ledger's earlier ones. */
   private List<Receipt> unproven(Ledger ledger) {
     int first = ledger.sealed.size();
-    while (first > 0 && !findings.proven().contains(ledger.sealed.get(first - 1).mark())) {
+    while (first > 0 && !evidence.proven().contains(ledger.sealed.get(first - 1).mark())) {
       first--;
     }
     return ledger.sealed.subList(first, ledger.sealed.size());

@@ -41,7 +41,7 @@ final class CommitLog {
    * @param heads the last committed mark of each slot
    * @param proven the ledgers' marks that are committed
    */
-  record Findings(Map<Integer, Mark> heads, Set<Mark> proven) {
+  record Evidence(Map<Integer, Mark> heads, Set<Mark> proven) {
     Mark head(int slot) {
       return heads.getOrDefault(slot, Mark.NONE);
     }
@@ -88,14 +88,14 @@ final class CommitLog {
   }
 
   /** Reads past every mark so far, so each of them is then committed or aborted for good. */
-  Findings compareWith(List<Ledger> ledgers) {
+  Evidence compareWith(List<Ledger> ledgers) {
     long from = firstOffsetOfInterest(ledgers);
     Map<Integer, Ledger> bySlot = new HashMap<>();
-    Findings findings = new Findings(new TreeMap<>(), new HashSet<>());
+    Evidence evidence = new Evidence(new TreeMap<>(), new HashSet<>());
     for (Ledger ledger : ledgers) {
       bySlot.put(ledger.slot, ledger);
       if (ledger.committed.offset() < from) {
-        findings.heads.put(ledger.slot, ledger.committed);
+        evidence.heads.put(ledger.slot, ledger.committed);
       }
     }
     readCommitted(
@@ -104,15 +104,15 @@ final class CommitLog {
           parse(
               record,
               (slot, mark) -> {
-                findings.heads.put(slot, mark);
+                evidence.heads.put(slot, mark);
                 Ledger ledger = bySlot.get(slot);
                 if (ledger != null && ledger.knows(mark)) {
-                  findings.proven.add(mark);
+                  evidence.proven.add(mark);
                 }
               });
           return true;
         });
-    return findings;
+    return evidence;
   }
 
   /** Whether the mark is still there, committed or not. Compaction removes aborted ones. */

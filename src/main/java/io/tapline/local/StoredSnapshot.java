@@ -19,7 +19,7 @@ import org.apache.flink.state.api.runtime.SavepointLoader;
  * @param path its folder
  * @param metadata what Flink knows of it
  */
-public record Snapshot(Path path, CheckpointMetadata metadata) {
+public record StoredSnapshot(Path path, CheckpointMetadata metadata) {
   /** Flink writes this file last, under another name until it is whole. */
   private static final String METADATA = "_metadata";
 
@@ -27,7 +27,7 @@ public record Snapshot(Path path, CheckpointMetadata metadata) {
   private static final int DEPTH = 4;
 
   /** The newest snapshot at or below a path. Checkpoints and savepoints share one count. */
-  public static Optional<Snapshot> newestIn(Path path) throws IOException {
+  public static Optional<StoredSnapshot> newestIn(Path path) throws IOException {
     if (!Files.exists(path)) {
       return Optional.empty();
     }
@@ -38,14 +38,14 @@ public record Snapshot(Path path, CheckpointMetadata metadata) {
     }
     // Never an older one in place of one that is damaged: that would write results twice.
     return files.stream()
-        .map(Snapshot::load)
+        .map(StoredSnapshot::load)
         .max(Comparator.comparingLong(snapshot -> snapshot.metadata.getCheckpointId()));
   }
 
-  private static Snapshot load(Path file) {
+  private static StoredSnapshot load(Path file) {
     Path folder = Objects.requireNonNull(file.getParent());
     try {
-      return new Snapshot(
+      return new StoredSnapshot(
           folder, SavepointLoader.loadSavepointMetadata(LocalFlink.location(folder)));
     } catch (IOException | RuntimeException e) {
       throw new TaplineException("the snapshot in " + folder + " is damaged: " + Causes.root(e), e);
