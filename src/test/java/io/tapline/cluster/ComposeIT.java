@@ -48,7 +48,7 @@ class ComposeIT extends JobFixture {
             .containsPattern("KafkaSourceReader_topic_partition_currentOffset\\{.*partition=\"3\"");
         assertThat(Http.text(taskManagerMetrics, "") + Http.text(jobManagerMetrics, ""))
             .contains(metricsInAlerts());
-        taskManager.prints("Vector API kernel");
+        taskManager.prints("scalar kernel, until there is enough work to compile the Vector API");
       }
       kafka.send(input, RECORDS.subList(2000, 4000));
       try (Child jobManager = jobManager(home)) {
