@@ -24,6 +24,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
@@ -107,6 +108,11 @@ public final class Topics {
     return await(admin.describeTopics(topics).allTopicNames()).values().stream()
         .flatMap(Topics::partitionsOf)
         .collect(toSet());
+  }
+
+  /** The offsets that a consumer group has committed. */
+  public static Map<TopicPartition, OffsetAndMetadata> groupOffsets(Admin admin, String group) {
+    return await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
   }
 
   /** A topic with the broker's default partitions and replication. */

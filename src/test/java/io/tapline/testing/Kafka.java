@@ -114,9 +114,7 @@ public final class Kafka implements AutoCloseable {
 
   /** How many input records a job's checkpoints have covered. */
   public long progress(String group, String topic) {
-    return Topics.await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
-        .entrySet()
-        .stream()
+    return Topics.groupOffsets(admin, group).entrySet().stream()
         .filter(committed -> committed.getKey().topic().equals(topic))
         .mapToLong(committed -> committed.getValue().offset())
         .sum();

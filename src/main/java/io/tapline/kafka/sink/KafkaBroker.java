@@ -65,9 +65,7 @@ final class KafkaBroker implements Broker, AutoCloseable {
 
   @Override
   public boolean groupHasProgress(String job) {
-    return Topics.await(admin.listConsumerGroupOffsets(job).partitionsToOffsetAndMetadata())
-        .values()
-        .stream()
+    return Topics.groupOffsets(admin, job).values().stream()
         .filter(Objects::nonNull)
         .anyMatch(committed -> committed.offset() > 0);
   }

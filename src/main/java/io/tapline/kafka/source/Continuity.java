@@ -97,8 +97,7 @@ final class Continuity {
       return;
     }
     String group = settings.job().name();
-    Map<TopicPartition, OffsetAndMetadata> progress =
-        Topics.await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
+    Map<TopicPartition, OffsetAndMetadata> progress = Topics.groupOffsets(admin, group);
     for (InputSplit split : splits) {
       OffsetAndMetadata read = progress.get(split.partition());
       if (split.topicId().equals(TopicShape.UNKNOWN_ID)
