@@ -17,9 +17,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -45,7 +45,7 @@ public final class Topics {
   }
 
   /** Whether a topic is input. A pattern never matches what the job itself writes. */
-  public static boolean isInput(Settings settings, String topic) {
+  private static boolean isInput(Settings settings, String topic) {
     KafkaSettings kafka = settings.kafka();
     String pattern = kafka.inputPattern();
     if (pattern == null) {
@@ -103,13 +103,6 @@ public final class Topics {
     return found;
   }
 
-  /** The partitions of existing topics. */
-  public static Set<TopicPartition> partitions(Admin admin, Collection<String> topics) {
-    return await(admin.describeTopics(topics).allTopicNames()).values().stream()
-        .flatMap(Topics::partitionsOf)
-        .collect(toSet());
-  }
-
   /** The offsets that a consumer group has committed. */
   public static Map<TopicPartition, OffsetAndMetadata> groupOffsets(Admin admin, String group) {
     return await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
@@ -125,14 +118,26 @@ public final class Topics {
    * to create.
    */
   public static TopicDescription ensure(Admin admin, NewTopic topic) {
-    if (describe(admin, List.of(topic.name())).isEmpty()) {
-      try {
-        await(admin.createTopics(List.of(topic)).all());
-      } catch (TopicExistsException e) {
-        // Another subtask was quicker.
-      }
+    TopicDescription description =
+        describe(admin, List.of(topic.name())).stream()
+            .findAny()
+            .orElseGet(() -> create(admin, topic));
+    // A new partition can refuse a producer's first batch and take its second, after which the
+    // first is out of sequence for good. So this waits until every leader answers.
+    offsets(admin, description, OffsetSpec.latest());
+    return description;
+  }
+
+  private static TopicDescription create(Admin admin, NewTopic topic) {
+    try {
+      await(admin.createTopics(List.of(topic)).all());
+    } catch (TopicExistsException e) {
+      // Another subtask was quicker.
     }
-    return whenKnown(() -> describeWhenLed(admin, topic.name()));
+    return whenKnown(() -> await(admin.describeTopics(List.of(topic.name())).allTopicNames()))
+        .values()
+        .iterator()
+        .next();
   }
 
   /** Asks about a topic that was created a moment ago, of which not every broker may know yet. */
@@ -149,26 +154,14 @@ public final class Topics {
     }
   }
 
-  /**
-   * A new partition can refuse a producer's first batch and take its second, after which the first
-   * is out of sequence for good. So this waits until every leader answers.
-   */
-  private static TopicDescription describeWhenLed(Admin admin, String name) {
-    TopicDescription topic =
-        await(admin.describeTopics(List.of(name)).allTopicNames()).values().iterator().next();
-    await(
-        admin
-            .listOffsets(
-                partitionsOf(topic)
-                    .collect(toMap(partition -> partition, partition -> OffsetSpec.latest())))
-            .all());
-    return topic;
-  }
-
-  /** A topic's partitions, in order. */
-  public static Stream<TopicPartition> partitionsOf(TopicDescription topic) {
-    return topic.partitions().stream()
-        .map(info -> new TopicPartition(topic.name(), info.partition()));
+  /** An offset of each of a topic's partitions. */
+  public static Map<TopicPartition, ListOffsetsResultInfo> offsets(
+      Admin admin, TopicDescription topic, OffsetSpec which) {
+    Map<TopicPartition, OffsetSpec> question =
+        topic.partitions().stream()
+            .collect(
+                toMap(info -> new TopicPartition(topic.name(), info.partition()), info -> which));
+    return whenKnown(() -> await(admin.listOffsets(question).all()));
   }
 
   /** Gives the values from where a consumer is to where its partitions now end. */

@@ -1,6 +1,7 @@
 package io.tapline.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import io.tapline.config.KafkaSettings;
 import io.tapline.config.Settings;
@@ -160,8 +161,13 @@ public final class Kafka implements AutoCloseable {
     return results;
   }
 
-  private Set<TopicPartition> partitions(String topic) {
-    return Topics.partitions(admin, List.of(topic));
+  /** The partitions of an existing topic. */
+  public Set<TopicPartition> partitions(String topic) {
+    return Topics.await(admin.describeTopics(List.of(topic)).topicNameValues().get(topic))
+        .partitions()
+        .stream()
+        .map(info -> new TopicPartition(topic, info.partition()))
+        .collect(toSet());
   }
 
   private long end(TopicPartition partition) {

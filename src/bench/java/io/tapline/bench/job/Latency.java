@@ -4,14 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tapline.config.Settings;
 import io.tapline.kafka.Clients;
-import io.tapline.kafka.Topics;
 import io.tapline.testing.Child;
 import io.tapline.testing.Kafka;
 import io.tapline.testing.Readings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
@@ -92,7 +90,7 @@ public final class Latency {
             Settings.of("kafka.servers=" + kafka.servers()).kafka(),
             IsolationLevel.READ_COMMITTED,
             Map.of())) {
-      consumer.assign(Topics.partitions(kafka.admin(), List.of(topic)));
+      consumer.assign(kafka.partitions(topic));
       consumer.seekToBeginning(consumer.assignment());
       for (int count = 0; count < delays.length; ) {
         for (var record : consumer.poll(Duration.ofSeconds(1))) {

@@ -32,6 +32,8 @@ import org.apache.kafka.common.errors.AuthorizationException;
  */
 public record Destination(
     Settings settings, Optional<Short> replicas, int maxBatchBytes, int partitions) {
+  private static final String POLICY = TopicConfig.CLEANUP_POLICY_CONFIG;
+
   /** With no input topic to follow yet, as many as a cluster usually gives. */
   private static final int USUAL_REPLICAS = 3;
 
@@ -59,19 +61,19 @@ public record Destination(
     int limit = requestLimit == null ? MAX_REQUEST_BYTES : Integer.parseInt(requestLimit);
     int partitions = 0;
     for (String topic : List.of(kafka.output(), kafka.rejects())) {
-      NewTopic wanted = new NewTopic(topic, Optional.empty(), replicas);
-      partitions +=
-          ensure(
-                  admin,
-                  wanted,
-                  TopicConfig.CLEANUP_POLICY_DELETE,
-                  "compaction would remove results, and refuses rejects, which have no key")
-              .partitions()
-              .size();
+      NewTopic wanted =
+          new NewTopic(topic, Optional.empty(), replicas)
+              .configs(Map.of(POLICY, TopicConfig.CLEANUP_POLICY_DELETE));
+      partitions += Topics.ensure(admin, wanted).partitions().size();
+      Config config =
+          checkedConfig(
+              admin,
+              wanted,
+              "compaction would remove results, and refuses rejects, which have no key");
       limit =
           Math.min(
               limit,
-              config(admin, topic, TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
+              value(config, TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
                   .map(Integer::parseInt)
                   .orElse(limit));
     }
@@ -81,13 +83,13 @@ public record Destination(
   /** Creates the commit log of a job name if need be, and gives the topic's id. */
   Uuid openLog(Admin admin, String job) {
     // It has no other setting, since managed services refuse most.
-    NewTopic wanted = new NewTopic(Topics.commits(job), Optional.of(1), replicas);
-    return ensure(
-            admin,
-            wanted,
-            TopicConfig.CLEANUP_POLICY_COMPACT,
-            "retention would delete the proof of which results were committed")
-        .topicId();
+    NewTopic wanted =
+        new NewTopic(Topics.commits(job), Optional.of(1), replicas)
+            .configs(Map.of(POLICY, TopicConfig.CLEANUP_POLICY_COMPACT));
+    Uuid id = Topics.ensure(admin, wanted).topicId();
+    checkedConfig(
+        admin, wanted, "retention would delete the proof of which results were committed");
+    return id;
   }
 
   /** The job's own topics that a broker's loss would take away, although its input would last. */
@@ -118,32 +120,35 @@ public record Destination(
     return topic.partitions().stream().mapToInt(info -> info.replicas().size()).min().orElse(1);
   }
 
-  private static TopicDescription ensure(Admin admin, NewTopic topic, String policy, String risk) {
-    TopicDescription description =
-        Topics.ensure(admin, topic.configs(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, policy)));
+  /** A topic's settings, if it has the cleanup policy that it would have been created with. */
+  private static Config checkedConfig(Admin admin, NewTopic wanted, String risk) {
+    Config config = config(admin, wanted.name());
+    String policy = wanted.configs().get(POLICY);
     // An empty policy cleans up nothing, which suits any topic.
-    String found = config(admin, topic.name(), TopicConfig.CLEANUP_POLICY_CONFIG).orElse("");
+    String found = value(config, POLICY).orElse("");
     if (!found.isEmpty() && !found.equals(policy)) {
       throw new TaplineException(
           "the topic %s has cleanup.policy=%s, and %s; set its cleanup.policy to %s"
-              .formatted(topic.name(), found, risk, policy));
+              .formatted(wanted.name(), found, risk, policy));
     }
-    return description;
+    return config;
   }
 
   /** Empty without the right to ask. */
-  private static Optional<String> config(Admin admin, String topic, String key) {
+  private static Config config(Admin admin, String topic) {
+    List<ConfigResource> resource = List.of(new ConfigResource(ConfigResource.Type.TOPIC, topic));
     try {
-      ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-      Config config =
-          Topics.whenKnown(() -> Topics.await(admin.describeConfigs(List.of(resource)).all()))
-              .values()
-              .iterator()
-              .next();
-      return Optional.ofNullable(config.get(key)).map(ConfigEntry::value);
+      return Topics.whenKnown(() -> Topics.await(admin.describeConfigs(resource).all()))
+          .values()
+          .iterator()
+          .next();
     } catch (AuthorizationException e) {
-      return Optional.empty();
+      return new Config(List.of());
     }
+  }
+
+  private static Optional<String> value(Config config, String key) {
+    return Optional.ofNullable(config.get(key)).map(ConfigEntry::value);
   }
 
   Producer<byte[], byte[]> plainProducer() {

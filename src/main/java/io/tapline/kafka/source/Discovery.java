@@ -7,8 +7,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -56,7 +54,7 @@ final class Discovery implements AutoCloseable {
 
   private Found survey(TopicDescription topic) {
     Map<TopicPartition, Long> starts = new HashMap<>();
-    offsets(topic, OffsetSpec.earliest())
+    Topics.offsets(admin, topic, OffsetSpec.earliest())
         .forEach((partition, start) -> starts.put(partition, start.offset()));
     return new Found(
         TopicShape.of(topic), starts, starts.size() > 1 && hasLateStarter(topic, starts));
@@ -64,28 +62,23 @@ final class Discovery implements AutoCloseable {
 
   /** Kafka does not say when partitions were added, but their first records come late. */
   private boolean hasLateStarter(TopicDescription topic, Map<TopicPartition, Long> starts) {
-    Map<TopicPartition, ListOffsetsResultInfo> firsts = offsets(topic, OffsetSpec.forTimestamp(0));
+    Map<TopicPartition, ListOffsetsResultInfo> firsts =
+        Topics.offsets(admin, topic, OffsetSpec.forTimestamp(0));
     long latest =
         firsts.values().stream().mapToLong(ListOffsetsResultInfo::timestamp).max().orElse(0);
     if (latest <= 0) {
       return false;
     }
-    Map<TopicPartition, ListOffsetsResultInfo> ends = offsets(topic, OffsetSpec.latest());
+    Map<TopicPartition, ListOffsetsResultInfo> ends =
+        Topics.offsets(admin, topic, OffsetSpec.latest());
     long before = 0;
-    for (var then : offsets(topic, OffsetSpec.forTimestamp(latest)).entrySet()) {
+    for (var then : Topics.offsets(admin, topic, OffsetSpec.forTimestamp(latest)).entrySet()) {
       long offset = then.getValue().offset();
       before +=
           (offset < 0 ? Objects.requireNonNull(ends.get(then.getKey())).offset() : offset)
               - starts.getOrDefault(then.getKey(), 0L);
     }
     return before > (long) HEAD_START_RECORDS * starts.size();
-  }
-
-  private Map<TopicPartition, ListOffsetsResultInfo> offsets(
-      TopicDescription topic, OffsetSpec which) {
-    Map<TopicPartition, OffsetSpec> question =
-        Topics.partitionsOf(topic).collect(Collectors.toMap(Function.identity(), any -> which));
-    return Topics.whenKnown(() -> Topics.await(admin.listOffsets(question).all()));
   }
 
   @Override
