@@ -34,7 +34,7 @@ final class Continuity {
   private final Settings settings;
   private final Admin admin;
   private final Consumer<Reject> losses;
-  private Map<String, TopicShape> inUse = Map.of();
+  private final Map<String, TopicShape> inUse = new HashMap<>();
 
   /** Gives {@code losses} a reject for each stretch of input that is gone. */
   Continuity(Settings settings, Admin admin, Consumer<Reject> losses) {
@@ -46,9 +46,7 @@ final class Continuity {
   /** Takes the enumerator's word on the topics. */
   void follow(Map<String, TopicShape> topics) {
     topics.forEach(this::requireUnchanged);
-    Map<String, TopicShape> all = new HashMap<>(inUse);
-    all.putAll(topics);
-    inUse = all;
+    inUse.putAll(topics);
   }
 
   /**

@@ -100,7 +100,7 @@ final class Fetcher implements AutoCloseable {
 
   /** Partitions that wait for their turn may be hundreds, each with megabytes. */
   private void keepWithinBudget() {
-    long answer = consumer().largestAnswer();
+    long answer = consumer == null ? 0 : consumer.largestAnswer();
     long excess = -budgetBytes;
     for (Partition partition : partitions()) {
       excess += partition.hasFetched() ? partition.fetchedBytes() + answer : 0;
@@ -116,7 +116,9 @@ final class Fetcher implements AutoCloseable {
     for (int i = 0; i < waiting.size() && excess > 0; i++) {
       excess -= waiting.get(i).fetchedBytes() + answer;
       waiting.get(i).drop();
-      consumer().discardAndSeek(waiting.get(i));
+      if (consumer != null) {
+        consumer.discardAndSeek(waiting.get(i));
+      }
     }
   }
 
@@ -128,7 +130,6 @@ final class Fetcher implements AutoCloseable {
       if (pacing.needsRecords(partition) && !partition.isAtEnd()) {
         search.advance(partition, rejects);
         keepWithinBudget();
-        close();
       }
     }
   }
