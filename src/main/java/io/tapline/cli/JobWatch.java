@@ -1,5 +1,7 @@
 package io.tapline.cli;
 
+import static io.tapline.lab.TextTable.count;
+
 import io.tapline.config.TaplineException;
 import io.tapline.local.JobMetrics;
 import io.tapline.local.LocalJob;
@@ -106,9 +108,5 @@ final class JobWatch {
         (now - completed) / 1000,
         metrics.ofJob("lastCheckpointFullSize") / 1e6,
         metrics.ofJob("lastCheckpointDuration"));
-  }
-
-  private static String count(long number) {
-    return String.format(Locale.ROOT, "%,d", number);
   }
 }

@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * the records before it. A decoder reuses its buffers, so each thread needs its own.
  */
 public final class RecordDecoder {
-  /** A larger record is rejected unread. */
-  public static final int MAX_BYTES = Limits.RECORD_BYTES;
 
   private final Decoder decoder;
 

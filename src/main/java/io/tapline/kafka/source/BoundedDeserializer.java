@@ -1,6 +1,6 @@
 package io.tapline.kafka.source;
 
-import io.tapline.format.input.RecordDecoder;
+import io.tapline.format.Limits;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
 import org.apache.kafka.common.errors.SerializationException;
@@ -33,7 +33,7 @@ final class BoundedDeserializer implements Deserializer<byte[]> {
       throw new SerializationException("this poll is full");
     }
     // One byte past the limit is enough for the decoder to reject it.
-    byte[] bytes = new byte[Math.min(data.remaining(), RecordDecoder.MAX_BYTES + 1)];
+    byte[] bytes = new byte[Math.min(data.remaining(), Limits.RECORD_BYTES + 1)];
     data.get(data.position(), bytes);
     // Tapline reads no headers, and each would keep the whole unpacked record alive.
     for (Iterator<Header> all = headers.iterator(); all.hasNext(); all.remove()) {

@@ -4,7 +4,7 @@ import io.tapline.channel.Origin;
 import io.tapline.channel.Reject;
 import io.tapline.config.Settings;
 import io.tapline.flink.runtime.Incurable;
-import io.tapline.format.input.RecordDecoder;
+import io.tapline.format.Limits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ final class OversizeSearch {
   private static final Duration POLL = Duration.ofMillis(100);
 
   /** With this much free, an allocation that fails was far past any record that may be read. */
-  private static final int HEADROOM_BYTES = 8 * RecordDecoder.MAX_BYTES;
+  private static final int HEADROOM_BYTES = 8 * Limits.RECORD_BYTES;
 
   private final Settings settings;
 
@@ -72,7 +72,7 @@ final class OversizeSearch {
       long deadline = System.nanoTime() + TURN.toNanos();
       long bytes = 0;
       while (after.offset() < end
-          && bytes < RecordDecoder.MAX_BYTES
+          && bytes < Limits.RECORD_BYTES
           && (after.offset() == from || System.nanoTime() - deadline < 0)) {
         ConsumerRecords<byte[], byte[]> polled = consumer.poll(List.of(), POLL);
         for (ConsumerRecord<byte[], byte[]> record : polled) {

@@ -7,7 +7,6 @@ import io.tapline.config.InputSettings.Format;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.FileInputStream;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -19,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 
 /** A recording's bytes as UTF-8, with a head that can be examined before they are read. */
@@ -55,7 +55,7 @@ public final class PeekableInput implements AutoCloseable {
     InputStream raw = file.equals("-") ? System.in : new FileInputStream(file);
     BOMInputStream in =
         BOMInputStream.builder()
-            .setInputStream(new Announcing(raw, beforeWaiting))
+            .setInputStream(announcing(raw, beforeWaiting))
             .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
             .get();
     Charset charset = Charset.forName(in.hasBOM() ? in.getBOMCharsetName() : settings.encoding());
@@ -123,20 +123,14 @@ public final class PeekableInput implements AutoCloseable {
   }
 
   /** Says when a read is about to block. */
-  private static final class Announcing extends FilterInputStream {
-    private final Runnable beforeWaiting;
-
-    Announcing(InputStream in, Runnable beforeWaiting) {
-      super(in);
-      this.beforeWaiting = beforeWaiting;
-    }
-
-    @Override
-    public int read(byte[] into, int from, int length) throws IOException {
-      if (in.available() == 0) {
-        beforeWaiting.run();
+  private static InputStream announcing(InputStream raw, Runnable beforeWaiting) {
+    return new ProxyInputStream(raw) {
+      @Override
+      protected void beforeRead(int count) throws IOException {
+        if (raw.available() == 0) {
+          beforeWaiting.run();
+        }
       }
-      return in.read(into, from, length);
-    }
+    };
   }
 }
