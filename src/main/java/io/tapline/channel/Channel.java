@@ -4,6 +4,9 @@ import io.tapline.channel.Reject.Reason;
 import io.tapline.filter.FilterSpec;
 import io.tapline.filter.Shape;
 import io.tapline.filter.Step;
+import io.tapline.forecast.ForecastSpec;
+import io.tapline.learner.Learner;
+import io.tapline.learner.SetAside;
 import io.tapline.mse.MsePageStore;
 import io.tapline.mse.RollingMse;
 import io.tapline.state.SavedSections;
@@ -29,10 +32,14 @@ public final class Channel {
   /** So many inputs in a row with one new shape mean a changed sensor, not a glitch. */
   static final int SHAPE_PATIENCE = 5;
 
+  /** An x that is missing is more often a gap in that sensor's data than a change. */
+  static final int PATIENCE_WITHOUT_X = 100;
+
   private static final int SAMPLES_BETWEEN_FIT_CHECKS = 256;
   private static final int[] NO_ALARMS = {};
 
   final MsePageStore pages;
+  final SetAside setAside = new SetAside();
   @Nullable Learner learner;
   long count;
   long lastTime = Timed.NO_TIME;
@@ -41,6 +48,7 @@ public final class Channel {
   private Model model;
   private Event event = Event.NONE;
   private @Nullable String advice;
+  private @Nullable Forecast scheduled;
 
   /** A channel that has seen nothing. */
   public Channel(Model model) {
@@ -87,13 +95,11 @@ public final class Channel {
     if (!saved.has(StateSection.LEARNER)) {
       return;
     }
-    Shape shape = Learner.shapeIn(saved);
-    FilterSpec spec = after.filter();
-    if (spec.continues(before.filter(), shape) && spec.whyIncompatible(shape).isEmpty()) {
-      learner = new Learner(after, shape, pages);
-      learner.load(saved);
-      learner.advised &= !isAdviceTaken(before.filter(), spec);
+    learner = continued(saved, before.filter());
+    if (learner != null) {
+      setAside.load(saved);
     } else {
+      setAside.clear();
       // A blank filter that stayed frozen would never predict anything.
       frozen = false;
     }
@@ -103,6 +109,19 @@ public final class Channel {
       // The saved sums do not give the squares of a window of another length.
       RollingMse.discard(before.mseWindow(), pages);
     }
+  }
+
+  /** Null if nothing that was saved applies under the present model. */
+  private @Nullable Learner continued(SavedSections saved, FilterSpec before) {
+    Shape shape = Learner.shapeIn(saved);
+    FilterSpec spec = model.filter();
+    if (!spec.continues(before, shape) || spec.whyIncompatible(shape).isPresent()) {
+      return null;
+    }
+    Learner next = new Learner(model, shape, pages);
+    next.load(saved, before);
+    next.advised &= !isAdviceTaken(before, spec);
+    return next;
   }
 
   private static boolean isAdviceTaken(FilterSpec before, FilterSpec after) {
@@ -122,18 +141,22 @@ public final class Channel {
       return reject;
     }
     Learner current = begin(sample, sample.shape());
-    step(current, sample.value(), step);
+    long timeBefore = current.latest();
+    step(current, sample.value(), step, true);
+    schedule(sample, current, count - 1, timeBefore);
     return new Result(
         sample.channel(),
         count,
         sample.time(),
         sample.value(),
-        current.prediction,
-        sample.value() - current.prediction,
+        current.prediction(),
+        sample.value() - current.prediction(),
         current.mse.mean(),
         current.detector.score(),
-        current.alarm,
-        event);
+        current.alarm(),
+        event,
+        current.range.lower(),
+        current.range.upper());
   }
 
   /**
@@ -148,12 +171,13 @@ public final class Channel {
     }
     Learner current = begin(block, block.shape());
     long first = count + 1;
+    long timeBefore = current.latest();
     double[] residuals = new double[values.length];
     int[] alarms = NO_ALARMS;
     for (int i = 0; i < values.length; i++) {
-      step(current, values[i], step.at(i));
-      residuals[i] = values[i] - current.prediction;
-      if (current.alarm) {
+      step(current, values[i], step.at(i), false);
+      residuals[i] = values[i] - current.prediction();
+      if (current.alarm()) {
         alarms = Arrays.copyOf(alarms, alarms.length + 1);
         alarms[alarms.length - 1] = i;
       }
@@ -161,10 +185,11 @@ public final class Channel {
     if (block.time() != Timed.NO_TIME) {
       lastTime = step.time();
     }
+    schedule(block, current, first - 1, timeBefore);
     return new BlockResult(block, first, residuals, current.mse.mean(), alarms, event);
   }
 
-  /** Takes any input of this channel. A control or a skip gives no output. */
+  /** Takes any input of this channel. A skip gives no output, nor do most controls. */
   public @Nullable Output accept(Timed input) {
     if (input instanceof Sample sample) {
       return process(sample);
@@ -174,6 +199,8 @@ public final class Channel {
     }
     if (input instanceof Skip skip) {
       skip(skip.reference(), skip.time());
+    } else if (input instanceof Control control && control.action() == Control.Action.FORECAST) {
+      return forecast(input.channel()).map(Output.class::cast).orElseGet(() -> noForecast(input));
     } else {
       control(((Control) input).action());
     }
@@ -182,11 +209,37 @@ public final class Channel {
 
   /** Freezes, resumes or resets the channel. A reset also ends a freeze. */
   public void control(Control.Action action) {
-    frozen = action == Control.Action.FREEZE;
-    if (action == Control.Action.RESET && learner != null) {
-      RollingMse.discard(model.mseWindow(), pages);
-      learner = null;
+    switch (action) {
+      case FREEZE -> frozen = true;
+      case RESUME -> frozen = false;
+      case RESET -> {
+        setAside.clear();
+        dropLearner();
+      }
+      case FORECAST ->
+          throw new IllegalArgumentException("a forecast needs forecast() or accept()");
     }
+  }
+
+  /**
+   * What the channel expects up to its model's horizon, under that name. It changes nothing. Empty
+   * if there is no horizon, or if the samples have yet to show their step.
+   */
+  public Optional<Forecast> forecast(String name) {
+    long time = learner == null ? Timed.NO_TIME : learner.latest();
+    return Optional.ofNullable(learner)
+        .flatMap(Learner::forecast)
+        .map(
+            ahead ->
+                new Forecast(
+                    name, count, time, ahead.step(), ahead.values(), ahead.lower(), ahead.upper()));
+  }
+
+  /** The forecast that the model's schedule called for at the latest sample or block, once. */
+  public Optional<Forecast> takeForecast() {
+    Optional<Forecast> taken = Optional.ofNullable(scheduled);
+    scheduled = null;
+    return taken;
   }
 
   /** Which setting the user should change, once, after a filter ran away or could not fit. */
@@ -211,32 +264,73 @@ public final class Channel {
 
   private @Nullable Reject admit(Timed input, Shape shape) {
     if (learner != null && learner.shape.code() == shape.code()) {
-      learner.newShapeRun = 0;
+      learner.countShape(shape);
       return null;
     }
     Optional<String> problem = model.filter().whyIncompatible(shape);
     if (problem.isPresent()) {
       return Reject.of(input, Reason.BAD_X, problem.get());
     }
-    if (learner != null) {
-      learner.newShapeRun = shape.equals(learner.newShape) ? learner.newShapeRun + 1 : 1;
-      learner.newShape = shape;
-      if (learner.newShapeRun < SHAPE_PATIENCE) {
-        return Reject.of(
-            input,
-            Reason.SHAPE_CHANGED,
-            "the sample has %s but the channel has learned with %s; %d such samples in a row restart it"
-                .formatted(shape.describe(), learner.shape.describe(), SHAPE_PATIENCE));
+    return learner == null ? null : changeShape(learner, input, shape);
+  }
+
+  /** Rejects an input of another shape, unless that has lasted or the channel has had it before. */
+  private @Nullable Reject changeShape(Learner current, Timed input, Shape shape) {
+    SavedSections earlier = setAside.find(shape);
+    int patience = shape.width() == 0 ? PATIENCE_WITHOUT_X : SHAPE_PATIENCE;
+    // A model that stood in for a missing x must not take over at every glitch.
+    if (current.countShape(shape) < patience && (earlier == null || shape.width() == 0)) {
+      int samples = input instanceof Block block ? block.values().length : 1;
+      for (int i = 0; i < samples; i++) {
+        skip(Double.NaN, input.time());
       }
-      control(Control.Action.RESET);
+      return Reject.of(
+          input,
+          Reason.SHAPE_CHANGED,
+          "the sample has %s but the channel has learned with %s; %d such samples in a row start a second model"
+              .formatted(shape.describe(), current.shape.describe(), patience));
     }
+    current.countShape(current.shape);
+    setAside.keep(ChannelLayout.writeLearner(current, model, new StateWriter()).take());
+    dropLearner();
+    learner = earlier == null ? null : continued(earlier, ChannelLayout.modelIn(earlier).filter());
     return null;
+  }
+
+  private void dropLearner() {
+    frozen = false;
+    if (learner != null) {
+      RollingMse.discard(model.mseWindow(), pages);
+      learner = null;
+    }
+  }
+
+  private void schedule(Timed input, Learner current, long countBefore, long timeBefore) {
+    ForecastSpec spec = model.forecast();
+    if (spec == null) {
+      return;
+    }
+    boolean due = spec.isDue(countBefore, count, timeBefore, current.latest());
+    scheduled = due ? forecast(input.channel()).orElse(null) : null;
+    boolean needsTimes = spec.horizon().isTime() || spec.every().isTime();
+    if (needsTimes && lastTime == Timed.NO_TIME && !current.advised) {
+      advise(current, "its samples have no times, so give model.forecast in counts of samples");
+    }
+  }
+
+  private Reject noForecast(Timed control) {
+    return Reject.of(
+        control,
+        Reason.BAD_CONTROL,
+        model.forecast() == null
+            ? "a forecast needs model.forecast.horizon"
+            : "a forecast needs 9 samples, with times unless the horizon is a count");
   }
 
   private void skip(double reference, long time) {
     if (learner != null && learner.shape.kind() == Shape.Kind.REFERENCE) {
       double[] x = {Sample.isUsable(reference) ? reference : Double.NaN};
-      learner.filter.skip(new Step(x, Shape.REFERENCE, time, 0, lastTime));
+      learner.filter().skip(new Step(x, Shape.REFERENCE, time, 0, lastTime));
     }
   }
 
@@ -257,19 +351,19 @@ public final class Channel {
     return learner;
   }
 
-  private void step(Learner current, double value, Step step) {
+  private void step(Learner current, double value, Step step, boolean ranged) {
     if (!current.predict(value, step)) {
       if (!current.advised) {
         advise(
             current,
-            "the filter diverged and was restarted; " + current.filter.adviceOnDivergence());
+            "the filter diverged and was restarted; " + current.filter().adviceOnDivergence());
       }
       current.restartFilter(step);
       event = event.or(Event.DIVERGED);
     }
-    current.take(value, frozen);
+    current.take(value, step, frozen, ranged);
     if (++count % SAMPLES_BETWEEN_FIT_CHECKS == 0 && !current.advised) {
-      current.filter.fitWarning().ifPresent(text -> advise(current, text));
+      current.filter().fitWarning().ifPresent(text -> advise(current, text));
     }
   }
 

@@ -1,7 +1,9 @@
 package io.tapline.channel;
 
 import io.tapline.filter.FilterSpec;
+import io.tapline.filter.FilterSpec.OwnPast;
 import io.tapline.filter.Rule;
+import io.tapline.learner.Learner;
 import io.tapline.mse.MsePageStore;
 import io.tapline.state.Format2;
 import io.tapline.state.SavedSections;
@@ -11,6 +13,7 @@ import io.tapline.state.StateWriter;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +34,6 @@ public final class ChannelLayout {
   /** Of the header and the framing of sections, whose contents have versions of their own. */
   public static final int VERSION = 3;
 
-  /** The length of a channel that has learned nothing, in any version. */
-  public static final int BLANK_BYTES = 19;
-
   private static final Map<String, Rule> RULES =
       Arrays.stream(Rule.values()).collect(Collectors.toMap(Rule::label, rule -> rule));
 
@@ -50,10 +50,33 @@ public final class ChannelLayout {
     out.writeLong(channel.lastTime);
     out.writeBoolean(channel.frozen);
     if (channel.learner != null) {
-      StateSection.MODEL.write(out, section -> writeModel(channel.model(), section));
-      channel.learner.save(out, whole);
+      Learner learner = channel.learner;
+      writeLearner(learner, channel.model(), out);
+      StateSection.MSE.write(out, section -> learner.mse.save(section, whole));
+      channel.setAside.save(out);
     }
     return out;
+  }
+
+  /** Writes all of a learner but its MSE window, and returns the writer. */
+  static StateWriter writeLearner(Learner learner, Model model, StateWriter out) {
+    StateSection.MODEL.write(out, section -> writeModel(model, section));
+    learner.save(out);
+    return out;
+  }
+
+  /** The model that a learner was saved under, as far as state keeps that. */
+  static Model modelIn(SavedSections saved) {
+    Model[] model = {Model.DEFAULT};
+    saved.read(StateSection.MODEL, in -> model[0] = readModel(in, saved.has(StateSection.CHANGES)));
+    return model[0];
+  }
+
+  /** How many bytes seasons may yet add to a channel's; empty if it has learned nothing. */
+  public static OptionalInt roomToGrow(Channel channel) {
+    return channel.learner == null
+        ? OptionalInt.empty()
+        : OptionalInt.of(channel.learner.roomToGrow());
   }
 
   /** Starts a channel whose pages are kept apart. */
@@ -79,10 +102,7 @@ public final class ChannelLayout {
     channel.lastTime = in.readLong();
     channel.frozen = in.readBoolean();
     SavedSections sections = version < 3 ? Format2.read(version, in) : new SavedSections(in);
-    Model saved =
-        sections.has(StateSection.MODEL)
-            ? readModel(sections.peek(StateSection.MODEL))
-            : Model.DEFAULT;
+    Model saved = modelIn(sections);
     channel.takeOver(sections, saved, model == null ? saved : model);
   }
 
@@ -96,7 +116,7 @@ public final class ChannelLayout {
     out.writeInt(model.mseWindow());
   }
 
-  private static Model readModel(StateReader in) {
+  private static Model readModel(StateReader in, boolean ownPast) {
     Rule rule = Objects.requireNonNull(RULES.get(in.readWord()));
     int taps = in.readInt();
     double learningRate = in.readDouble();
@@ -105,6 +125,9 @@ public final class ChannelLayout {
         learningRate > 0 && rule.takesLearningRate()
             ? FilterSpec.fixedStep(rule, taps, learningRate, totalWeight)
             : FilterSpec.of(rule, taps);
+    if (spec.selfTuning()) {
+      spec = new FilterSpec.SelfTuning(rule, taps, ownPast ? OwnPast.ALWAYS : OwnPast.NEVER);
+    }
     return new Model(spec, in.readInt(), Model.DEFAULT.sensitivity());
   }
 }

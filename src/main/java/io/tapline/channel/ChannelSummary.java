@@ -2,6 +2,7 @@ package io.tapline.channel;
 
 import io.tapline.filter.FilterSpec;
 import io.tapline.filter.Shape;
+import io.tapline.learner.Learner;
 import io.tapline.mse.MsePageStore;
 import io.tapline.state.StateReader;
 import java.util.Optional;
@@ -47,7 +48,7 @@ public record ChannelSummary(
         channel.lastTime,
         learner.mse.mean(),
         channel.frozen,
-        learner.filter.weights(),
-        learner.filter.fitWarning());
+        learner.filter().weights(),
+        learner.filter().fitWarning());
   }
 }

@@ -16,6 +16,8 @@ public record Control(String channel, long time, Action action, Origin origin) i
     /** Adapt again. */
     RESUME,
     /** Forget everything but the count of results. */
-    RESET
+    RESET,
+    /** Give a {@link Forecast} now. */
+    FORECAST
   }
 }

@@ -4,7 +4,12 @@ import static io.tapline.filter.BadParameter.require;
 
 import io.tapline.filter.FilterSpec;
 import io.tapline.filter.Rule;
+import io.tapline.forecast.ForecastSpec;
+import io.tapline.learner.LearnerSpec;
 import java.io.Serializable;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings of one channel.
@@ -12,8 +17,20 @@ import java.io.Serializable;
  * @param filter the rule and its parameters
  * @param mseWindow how many squared residuals the rolling MSE averages
  * @param sensitivity above 1 for more alarms, below 1 for fewer
+ * @param coverage the share of values that the expected ranges hold
+ * @param seasons whether {@code auto} and forecasts take account of seasons and gaps
+ * @param zone whose wall clock the daily and weekly seasons follow
+ * @param forecast null for no forecasts
  */
-public record Model(FilterSpec filter, int mseWindow, double sensitivity) implements Serializable {
+public record Model(
+    FilterSpec filter,
+    int mseWindow,
+    double sensitivity,
+    double coverage,
+    boolean seasons,
+    ZoneId zone,
+    @Nullable ForecastSpec forecast)
+    implements LearnerSpec, Serializable {
   /** The model of a channel that has no settings. */
   public static final Model DEFAULT = of(FilterSpec.of(Rule.AUTO, FilterSpec.DEFAULT_TAPS));
 
@@ -23,9 +40,15 @@ public record Model(FilterSpec filter, int mseWindow, double sensitivity) implem
         sensitivity > 0 && Double.isFinite(sensitivity),
         "sensitivity",
         "must be a positive number");
+    require(coverage >= 0.5 && coverage <= 0.9999, "coverage", "must be from 0.5 to 0.9999");
   }
 
-  /** The given filter, with the default window and sensitivity. */
+  /** With 90% ranges, seasons in UTC and no forecasts. */
+  public Model(FilterSpec filter, int mseWindow, double sensitivity) {
+    this(filter, mseWindow, sensitivity, 0.9, true, ZoneOffset.UTC, null);
+  }
+
+  /** The given filter, with the defaults for all else. */
   public static Model of(FilterSpec filter) {
     return new Model(filter, 100, 1);
   }

@@ -1,8 +1,8 @@
 package io.tapline.channel;
 
 /**
- * What one sample gave. Every number is finite, except that {@code prediction}, {@code residual}
- * and {@code mse} are NaN unless {@link #hasPrediction()}.
+ * What one sample gave. Every number is finite, except that {@code prediction}, {@code residual},
+ * {@code mse}, {@code lower} and {@code upper} are NaN unless {@link #hasPrediction()}.
  *
  * @param channel the channel's name
  * @param n the channel's count of results from 1, never reset
@@ -14,6 +14,8 @@ package io.tapline.channel;
  * @param score the residual's size in robust standard deviations of earlier residuals
  * @param alarm true at the start of an unusual episode
  * @param event what else happened
+ * @param lower the lower end of the range that was expected before the value was seen
+ * @param upper its upper end
  */
 public record Result(
     String channel,
@@ -25,7 +27,9 @@ public record Result(
     double mse,
     double score,
     boolean alarm,
-    Event event)
+    Event event,
+    double lower,
+    double upper)
     implements Output {
 
   /** False for the first sample that a self-tuning model sees. */

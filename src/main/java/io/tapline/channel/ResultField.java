@@ -13,7 +13,9 @@ public enum ResultField {
   MSE(Notation.NUMBER),
   SCORE(Notation.ROUNDED),
   ALARM(Notation.FLAG),
-  EVENT(Notation.TEXT);
+  EVENT(Notation.TEXT),
+  LOWER(Notation.NUMBER),
+  UPPER(Notation.NUMBER);
 
   /**
    * How a field is written. JSON gives a rounded number to three decimals, and leaves out null
@@ -49,6 +51,8 @@ public enum ResultField {
       case PREDICTION -> result.prediction();
       case RESIDUAL -> result.residual();
       case MSE -> result.mse();
+      case LOWER -> result.lower();
+      case UPPER -> result.upper();
       default -> result.score();
     };
   }

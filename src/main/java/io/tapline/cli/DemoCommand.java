@@ -28,6 +28,7 @@ import picocli.CommandLine.Option;
 final class DemoCommand implements Callable<Integer> {
   private static final int SAMPLES_EACH = 5000;
   private static final long SAMPLE_MILLIS = 100;
+  private static final long METER_MILLIS = 1_800_000;
   private static final int PARTITIONS = 4;
 
   @Mixin private SettingsOptions options = new SettingsOptions();
@@ -71,10 +72,10 @@ final class DemoCommand implements Callable<Integer> {
   }
 
   private static void sendSensors(Settings settings) {
-    long start = System.currentTimeMillis() - SAMPLES_EACH * SAMPLE_MILLIS;
+    long now = System.currentTimeMillis();
     try (SensorFeed feed = new SensorFeed(settings.kafka(), 1)) {
-      for (int step = 0; step < SAMPLES_EACH; step++) {
-        feed.step(start + step * SAMPLE_MILLIS);
+      for (long ago = SAMPLES_EACH; ago > 0; ago--) {
+        feed.step(now - ago * SAMPLE_MILLIS, now - ago * METER_MILLIS);
       }
       System.err.println("sent " + feed.sent() + " samples of simulated sensors");
     }

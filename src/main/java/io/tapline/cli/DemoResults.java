@@ -91,6 +91,8 @@ final class DemoResults {
         json.get("mse").asDouble(Double.NaN),
         json.get("score").asDouble(),
         json.get("alarm").asBoolean(),
-        Event.valueOf(json.path("event").asText("none").toUpperCase(Locale.ROOT)));
+        Event.valueOf(json.path("event").asText("none").toUpperCase(Locale.ROOT)),
+        json.get("lower").asDouble(Double.NaN),
+        json.get("upper").asDouble(Double.NaN));
   }
 }

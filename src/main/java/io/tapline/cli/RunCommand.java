@@ -39,11 +39,10 @@ final class RunCommand implements Callable<Integer> {
     try (LocalJob job = LocalJob.start(settings, fresh)) {
       var kafka = settings.kafka();
       log.info(
-          "reading {} on {}, writing {} and {}",
+          "reading {} on {}, writing {}",
           kafka.inputPattern() == null ? String.join(", ", kafka.inputs()) : kafka.inputPattern(),
           kafka.servers(),
-          kafka.output(),
-          kafka.rejects());
+          String.join(", ", settings.outputTopics()));
       log.info("stopped with the savepoint {}", new JobWatch(job).run(signal, untilEnd));
     }
     return ExitCode.OK;

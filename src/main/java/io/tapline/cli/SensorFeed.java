@@ -40,11 +40,11 @@ final class SensorFeed implements AutoCloseable {
     producer = Clients.producer(kafka, Map.of());
   }
 
-  /** Sends one sample of each sensor. */
+  /** Sends one sample of each sensor; see {@link SimulatedSensors#next}. */
   @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the outcome.
-  void step(long time) {
+  void step(long time, long meterTime) {
     throwFailure();
-    for (Sample sample : sensors.next(time)) {
+    for (Sample sample : sensors.next(time, meterTime)) {
       producer.send(
           new ProducerRecord<>(topic, sample.channel().getBytes(UTF_8), toJson(sample)),
           (record, error) -> failure = error == null ? failure : error);

@@ -44,7 +44,7 @@ final class SimulateCommand implements Callable<Integer> {
         if (signal.await(time - System.currentTimeMillis())) {
           break;
         }
-        feed.step(time);
+        feed.step(time, time);
       }
     }
     System.err.println("sent " + feed.sent() + " samples");

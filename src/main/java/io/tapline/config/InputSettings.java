@@ -93,7 +93,6 @@ public record InputSettings(
     if (pattern != null) {
       checkPattern(input, pattern);
     }
-    String zone = input.text("time-zone").orElse("Z");
     String encoding = input.text("encoding").orElse("UTF-8");
     return new InputSettings(
         input.choice("format", Format.class).orElse(null),
@@ -103,11 +102,16 @@ public record InputSettings(
         Fields.read(input, "x", "x"),
         input.choice("time-unit", Unit.class).orElse(null),
         pattern,
-        parse(input, "time-zone", zone, ZoneId::of, "a zone such as Europe/Berlin or +02:00"),
+        readZone(input),
         input.numbers("missing"),
         input.choice("decimal", Decimal.class).orElse(null),
         parse(input, "encoding", encoding, Charset::forName, "a name such as windows-1252").name(),
         input.duration("reorder").orElse(Duration.ZERO));
+  }
+
+  static ZoneId readZone(Section input) {
+    String zone = input.text("time-zone").orElse("Z");
+    return parse(input, "time-zone", zone, ZoneId::of, "a zone such as Europe/Berlin or +02:00");
   }
 
   private static void checkPattern(Section input, String pattern) {

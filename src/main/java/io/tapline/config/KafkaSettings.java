@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputPattern a regular expression for the input topics
  * @param output the topic of results
  * @param rejects the topic of rejects
+ * @param forecasts the topic of forecasts
  * @param properties for every Kafka client; may hold secrets
  */
 public record KafkaSettings(
@@ -26,6 +27,7 @@ public record KafkaSettings(
     @Nullable String inputPattern,
     String output,
     String rejects,
+    String forecasts,
     Map<String, String> properties)
     implements Serializable {
 
@@ -46,7 +48,7 @@ public record KafkaSettings(
           "enable.auto.commit", "offsets are committed with each checkpoint",
           "enable.idempotence", "results would be doubled or reordered without it");
 
-  static KafkaSettings read(Section kafka) {
+  static KafkaSettings read(Section kafka, String jobName) {
     List<String> servers = kafka.texts("servers");
     String pattern = kafka.text("input-pattern").orElse(null);
     List<String> inputs = kafka.texts("input");
@@ -59,6 +61,7 @@ public record KafkaSettings(
             pattern,
             kafka.text("output").orElse("residuals"),
             kafka.text("rejects").orElse("rejects"),
+            kafka.text("forecasts").orElse(jobName + "-forecasts"),
             Map.copyOf(kafka.properties("properties")));
     settings.checkTopics(kafka);
     kafka.section("properties").integer(TRANSACTION_TIMEOUT, 1, 1, Integer.MAX_VALUE);
@@ -90,7 +93,7 @@ public record KafkaSettings(
   public KafkaSettings without(String... keys) {
     Map<String, String> rest = new HashMap<>(properties);
     List.of(keys).forEach(rest::remove);
-    return new KafkaSettings(servers, inputs, inputPattern, output, rejects, rest);
+    return new KafkaSettings(servers, inputs, inputPattern, output, rejects, forecasts, rest);
   }
 
   private void checkTopics(Section kafka) {
@@ -99,6 +102,9 @@ public record KafkaSettings(
     checkName(kafka, "rejects", rejects);
     if (inputs.contains(output) || inputs.contains(rejects)) {
       throw kafka.refuse("input", "must differ from kafka.output and kafka.rejects");
+    }
+    if (kafka.has("forecasts")) {
+      checkName(kafka, "forecasts", forecasts);
     }
     if (inputPattern != null) {
       if (!inputs.isEmpty()) {

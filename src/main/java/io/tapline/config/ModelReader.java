@@ -6,10 +6,14 @@ import io.tapline.filter.FilterSpec;
 import io.tapline.filter.FilterSpec.Alpha;
 import io.tapline.filter.FilterSpec.Gradient;
 import io.tapline.filter.FilterSpec.Nlms;
+import io.tapline.filter.FilterSpec.OwnPast;
 import io.tapline.filter.FilterSpec.Rls;
 import io.tapline.filter.FilterSpec.Weights;
 import io.tapline.filter.Rule;
 import io.tapline.filter.Shape;
+import io.tapline.forecast.ForecastSpec;
+import io.tapline.forecast.Span;
+import java.time.ZoneId;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +24,18 @@ final class ModelReader {
   /** The keys that only some rules read. */
   private static final List<String> PARAMETERS =
       List.of(
-          "eta", "u", "alpha", "decay", "mu", "epsilon", "forgetting", "delta", "leak", "weights");
+          "eta",
+          "u",
+          "alpha",
+          "decay",
+          "mu",
+          "epsilon",
+          "forgetting",
+          "delta",
+          "leak",
+          "weights",
+          "own-past",
+          "seasons");
 
   private final Section keys;
   private final Set<String> unread = new LinkedHashSet<>(PARAMETERS);
@@ -34,8 +49,9 @@ final class ModelReader {
    *
    * @param own the keys written for this model
    * @param all those and the keys it inherits, which need not all apply
+   * @param zone whose wall clock the seasons follow
    */
-  static Model read(Section own, Section all) {
+  static Model read(Section own, Section all, ZoneId zone) {
     PARAMETERS.forEach(all::has);
     Rule rule = all.choice("rule", Rule.class).orElse(Rule.AUTO);
     int given = all.numbers("weights").size();
@@ -44,9 +60,18 @@ final class ModelReader {
     int window = all.integer("mse-window", Model.DEFAULT.mseWindow(), 1, Integer.MAX_VALUE);
     ModelReader reader = new ModelReader(all);
     double sensitivity = reader.number("sensitivity", Model.DEFAULT.sensitivity());
+    double coverage = reader.number("coverage", Model.DEFAULT.coverage());
+    Optional<Span> horizon = all.span("forecast.horizon");
+    Optional<Span> every = all.span("forecast.every");
     all.refuseUnknownKeys();
     try {
       FilterSpec spec = reader.filter(rule, taps);
+      ForecastSpec forecast = horizon.map(span -> forecast(span, every)).orElse(null);
+      BadParameter.require(
+          forecast != null || !own.has("forecast.every"),
+          "forecast.every",
+          "needs forecast.horizon");
+      boolean seasons = (rule != Rule.AUTO && forecast == null) || reader.flag("seasons");
       for (String key : reader.unread) {
         if (own.has(key)) {
           throw own.refuse(key, whyIgnored(key, spec));
@@ -55,7 +80,7 @@ final class ModelReader {
       Optional<String> problem = spec.whyIncompatible(Shape.OWN_PAST);
       BadParameter.require(
           problem.isEmpty(), "taps", "cannot be " + taps + ": " + problem.orElse(""));
-      return new Model(spec, window, sensitivity);
+      return new Model(spec, window, sensitivity, coverage, seasons, zone, forecast);
     } catch (BadParameter e) {
       throw own.refuse(e);
     }
@@ -71,12 +96,31 @@ final class ModelReader {
       return new Rls(taps, forgetting, number("delta", Rls.DEFAULT_DELTA), weights());
     }
     if (rule == Rule.AUTO || !keys.has("eta")) {
-      return FilterSpec.of(rule, taps);
+      return new FilterSpec.SelfTuning(rule, taps, ownPast());
     }
     double totalWeight = rule.hasTotalWeight() ? number("u", 0) : 0;
     Alpha alpha = rule.hasMomentum() && keys.has("alpha") ? alpha() : Alpha.DEFAULT;
     return new Gradient(
         rule, taps, number("eta", 0), totalWeight, alpha, number("decay", 0), weights());
+  }
+
+  private static ForecastSpec forecast(Span horizon, Optional<Span> every) {
+    return every
+        .map(span -> new ForecastSpec(horizon, span))
+        .orElseGet(() -> ForecastSpec.of(horizon));
+  }
+
+  private OwnPast ownPast() {
+    if (!keys.has("own-past")) {
+      return OwnPast.UNLESS_REFERENCE;
+    }
+    return flag("own-past") ? OwnPast.ALWAYS : OwnPast.NEVER;
+  }
+
+  /** True if it is absent. */
+  private boolean flag(String key) {
+    unread.remove(key);
+    return keys.flag(key, true);
   }
 
   private Alpha alpha() {
@@ -105,6 +149,9 @@ final class ModelReader {
       return "does not apply to "
           + rule
           + "; set rule to gd, egu, eg, two-step or two-step-eg, or leave eta out";
+    }
+    if (key.equals("seasons")) {
+      return "applies only to auto and to forecasts, not to " + rule + "; leave it out";
     }
     return spec.selfTuning() && spec.rule() != Rule.AUTO
         ? "does not apply to " + rule + " without eta, which tunes itself"

@@ -1,6 +1,7 @@
 package io.tapline.config;
 
 import io.tapline.filter.BadParameter;
+import io.tapline.forecast.Span;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -128,7 +129,11 @@ final class Section {
   }
 
   boolean flag(String key) {
-    String text = text(key).orElse("false");
+    return flag(key, false);
+  }
+
+  boolean flag(String key, boolean fallback) {
+    String text = text(key).orElse(Boolean.toString(fallback));
     if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
       throw refuse(key, "must be true or false, not " + text);
     }
@@ -137,6 +142,19 @@ final class Section {
 
   Optional<Duration> duration(String key) {
     return text(key).map(text -> toDuration(key, text));
+  }
+
+  /** A time with its unit, or a count of samples. */
+  Optional<Span> span(String key) {
+    return text(key)
+        .map(
+            text -> {
+              if (DURATION.matcher(text).matches()) {
+                return Span.of(toDuration(key, text));
+              }
+              String wanted = "a time such as 24h, or a count of samples";
+              return Span.ofSamples((long) toNumber(key, text, v -> v == Math.rint(v), wanted));
+            });
   }
 
   /** One of an enum's constants, written in lower case with hyphens. */

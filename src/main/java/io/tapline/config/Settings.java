@@ -56,15 +56,30 @@ public record Settings(
   }
 
   private static Settings read(Section root) {
+    JobSettings job = JobSettings.read(root.section("job"));
     Settings settings =
         new Settings(
-            JobSettings.read(root.section("job")),
-            KafkaSettings.read(root.section("kafka")),
+            job,
+            KafkaSettings.read(root.section("kafka"), job.name()),
             InputSettings.read(root.section("input")),
             Models.read(root),
             Map.copyOf(root.properties("flink")));
     root.refuseUnknownKeys();
+    String forecasts = settings.kafka.forecasts();
+    if (settings.models.hasForecasts()
+        && (settings.kafka.inputs().contains(forecasts)
+            || settings.outputTopics().indexOf(forecasts) < 2)) {
+      throw root.refuse(
+          "kafka.forecasts", "must differ from kafka.input, kafka.output and kafka.rejects");
+    }
     return settings;
+  }
+
+  /** The topics of results and rejects, and then that of forecasts if a model asks for any. */
+  public List<String> outputTopics() {
+    return models.hasForecasts()
+        ? List.of(kafka.output(), kafka.rejects(), kafka.forecasts())
+        : List.of(kafka.output(), kafka.rejects());
   }
 
   /** Leaves out whatever may be secret. */

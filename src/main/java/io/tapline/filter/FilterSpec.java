@@ -27,7 +27,7 @@ public sealed interface FilterSpec extends Serializable {
     return switch (rule) {
       case NLMS -> new Nlms(taps, Nlms.DEFAULT_MU, Nlms.DEFAULT_EPSILON, Weights.ZERO);
       case RLS -> new Rls(taps, Rls.DEFAULT_FORGETTING, Rls.DEFAULT_DELTA, Weights.ZERO);
-      default -> new SelfTuning(rule, taps);
+      default -> new SelfTuning(rule, taps, OwnPast.UNLESS_REFERENCE);
     };
   }
 
@@ -39,6 +39,11 @@ public sealed interface FilterSpec extends Serializable {
   /** Whether the filter scales its inputs and chooses its steps by itself. */
   default boolean selfTuning() {
     return this instanceof SelfTuning;
+  }
+
+  /** Whether samples of that shape are predicted from the channel's own past. */
+  default boolean usesOwnPast(Shape shape) {
+    return shape.kind() == Shape.Kind.OWN_PAST;
   }
 
   /** Whether what a filter learned under {@code earlier} still applies under these settings. */
@@ -62,7 +67,7 @@ public sealed interface FilterSpec extends Serializable {
   }
 
   /** {@code auto}, or one of the papers' rules with no eta. */
-  record SelfTuning(Rule rule, int taps) implements FilterSpec {
+  record SelfTuning(Rule rule, int taps, OwnPast ownPast) implements FilterSpec {
     public SelfTuning {
       require(
           rule == Rule.AUTO || rule.takesLearningRate(),
@@ -70,6 +75,25 @@ public sealed interface FilterSpec extends Serializable {
           "must be one that can tune itself");
       requireTaps(taps);
     }
+
+    @Override
+    public boolean usesOwnPast(Shape shape) {
+      return switch (shape.kind()) {
+        case OWN_PAST -> true;
+        case REFERENCE -> ownPast == OwnPast.ALWAYS;
+        case REGRESSORS -> ownPast != OwnPast.NEVER;
+      };
+    }
+  }
+
+  /** Whether a self-tuning filter uses the channel's own past beside an x. */
+  enum OwnPast {
+    /**
+     * The default, since what a reference does not explain is usually the signal that is wanted.
+     */
+    UNLESS_REFERENCE,
+    ALWAYS,
+    NEVER
   }
 
   /** A textbook recurrence on raw values. */

@@ -104,7 +104,8 @@ final class ChannelStore implements ChannelTable {
       forEachSaved(
           (name, saved) -> {
             limit.addChannels(saved.isRetired() ? 0 : 1);
-            limit.addBytes(footprint(name, saved, models.forChannel(name)));
+            Channel channel = saved.restore(models.forChannel(name), MsePageStore.inMemory());
+            limit.addBytes(footprint(name, saved, channel));
           });
     }
   }
@@ -177,11 +178,11 @@ final class ChannelStore implements ChannelTable {
         (name, keyed) -> channels.accept(name, keyed.value()));
   }
 
-  /** The heap that a channel's state will take once its MSE window is full. */
-  private long footprint(String name, ChannelState saved, Model model) {
+  /** The heap that a channel's state may take once its MSE window and seasons are full. */
+  private long footprint(String name, ChannelState saved, Channel channel) {
     return KEY_OVERHEAD_BYTES
         + 2L * name.length()
-        + (saved.isRetired() ? saved.length() : limit.fullSize(model, saved.length()));
+        + (saved.isRetired() ? saved.length() : limit.fullSize(channel, saved.length()));
   }
 
   private @Nullable Entry readUncached(String name) {
@@ -233,7 +234,7 @@ final class ChannelStore implements ChannelTable {
       Channel channel =
           saved == null ? ChannelLayout.blank(model, pages) : saved.restore(model, pages);
       Entry entry = new Entry(name, channel);
-      entry.footprint = saved == null ? 0 : footprint(name, saved, model);
+      entry.footprint = saved == null ? 0 : footprint(name, saved, channel);
       return entry;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -252,7 +253,7 @@ final class ChannelStore implements ChannelTable {
       saved.overwrite(entry.channel, entry.lastActive, writer);
       state.update(saved);
       entry.bytes = saved.length() + LiveChannels.OVERHEAD_BYTES;
-      long footprint = footprint(entry.name, saved, entry.channel.model());
+      long footprint = footprint(entry.name, saved, entry.channel);
       limit.addBytes(footprint - entry.footprint);
       entry.footprint = footprint;
     } catch (IOException e) {

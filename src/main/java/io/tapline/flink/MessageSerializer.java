@@ -4,6 +4,7 @@ import io.tapline.channel.Block;
 import io.tapline.channel.BlockResult;
 import io.tapline.channel.Control;
 import io.tapline.channel.Event;
+import io.tapline.channel.Forecast;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
@@ -37,10 +38,12 @@ final class MessageSerializer<T> extends OneFormatSerializer<T> {
   private static final int CONTROL = 3;
   private static final int REJECT = 4;
   private static final int UNORDERED = 5;
-  private static final int RESULT = 6;
+  private static final int RESULT_OF_FORMAT_2 = 6;
   private static final int BLOCK_RESULT = 7;
   private static final int UNORDERED_BY_SENDING = 8;
   private static final int SKIP = 9;
+  private static final int RESULT = 10;
+  private static final int FORECAST = 11;
 
   private transient @Nullable NameInterner names;
 
@@ -147,6 +150,17 @@ final class MessageSerializer<T> extends OneFormatSerializer<T> {
       out.writeDouble(result.score());
       out.writeBoolean(result.alarm());
       out.writeUTF(result.event().name());
+      out.writeDouble(result.lower());
+      out.writeDouble(result.upper());
+    } else if (output instanceof Forecast forecast) {
+      out.writeByte(FORECAST);
+      names().write(forecast.channel(), out);
+      out.writeLong(forecast.n());
+      out.writeLong(forecast.time());
+      out.writeDouble(forecast.step());
+      writeDoubles(forecast.values(), out);
+      writeDoubles(forecast.lower(), out);
+      writeDoubles(forecast.upper(), out);
     } else if (output instanceof BlockResult result) {
       out.writeByte(BLOCK_RESULT);
       write(result.block(), out);
@@ -166,7 +180,7 @@ final class MessageSerializer<T> extends OneFormatSerializer<T> {
 
   private Output readOutput(int tag, DataInputView in) throws IOException {
     return switch (tag) {
-      case RESULT ->
+      case RESULT, RESULT_OF_FORMAT_2 ->
           new Result(
               names().read(in),
               in.readLong(),
@@ -177,7 +191,18 @@ final class MessageSerializer<T> extends OneFormatSerializer<T> {
               in.readDouble(),
               in.readDouble(),
               in.readBoolean(),
-              Event.valueOf(in.readUTF()));
+              Event.valueOf(in.readUTF()),
+              tag == RESULT ? in.readDouble() : Double.NaN,
+              tag == RESULT ? in.readDouble() : Double.NaN);
+      case FORECAST ->
+          new Forecast(
+              names().read(in),
+              in.readLong(),
+              in.readLong(),
+              in.readDouble(),
+              readDoubles(in),
+              readDoubles(in),
+              readDoubles(in));
       case BLOCK_RESULT ->
           new BlockResult(
               (Block) read(in),

@@ -20,6 +20,7 @@ final class SampleColumns {
   private final int value;
   private final int time;
   private final int x;
+  private final int forecast;
 
   SampleColumns(TableSemantics table) {
     List<String> names = DataType.getFieldNames(table.dataType());
@@ -27,6 +28,7 @@ final class SampleColumns {
     value = indexOf("value", names);
     time = indexOf("ts", names);
     x = indexOf("x", names);
+    forecast = indexOf("forecast", names);
     if (value < 0) {
       throw new ValidationException("tapline needs a column named `value`; the table has " + names);
     }
@@ -51,6 +53,11 @@ final class SampleColumns {
       regressors[i] = number("x", Array.get(inputs, i));
     }
     return sample.withRegressors(regressors);
+  }
+
+  /** Whether the row asks for a forecast after its result. */
+  boolean asksForForecast(Row row) {
+    return Boolean.TRUE.equals(field(row, forecast));
   }
 
   private static int indexOf(String name, List<String> names) {

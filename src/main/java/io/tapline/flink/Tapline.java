@@ -1,5 +1,6 @@
 package io.tapline.flink;
 
+import io.tapline.channel.Forecast;
 import io.tapline.channel.Input;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
@@ -107,7 +108,7 @@ public final class Tapline {
       this.outputs = outputs;
     }
 
-    /** Results, results of blocks, and rejects, each channel's in order. */
+    /** Results, results of blocks, forecasts and rejects, each channel's in order. */
     public DataStream<Output> all() {
       return outputs;
     }
@@ -115,6 +116,11 @@ public final class Tapline {
     /** The results of single samples. */
     public DataStream<Result> results() {
       return select(Result.class, "results");
+    }
+
+    /** The forecasts of channels whose model has a horizon. */
+    public DataStream<Forecast> forecasts() {
+      return select(Forecast.class, "forecasts");
     }
 
     /** The inputs that could not be used. */

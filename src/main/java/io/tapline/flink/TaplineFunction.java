@@ -4,27 +4,21 @@ import static org.apache.flink.table.annotation.ArgumentTrait.SET_SEMANTIC_TABLE
 
 import io.tapline.channel.Channel;
 import io.tapline.channel.ChannelLayout;
+import io.tapline.channel.Forecast;
 import io.tapline.channel.Output;
-import io.tapline.channel.Reject;
-import io.tapline.channel.Result;
-import io.tapline.channel.ResultField;
 import io.tapline.channel.Sample;
-import io.tapline.channel.Timed;
 import io.tapline.config.Models;
 import io.tapline.state.StateReader;
 import io.tapline.state.StateWriter;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.flink.table.annotation.ArgumentHint;
 import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.flink.table.annotation.StateHint;
-import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.dataview.MapView;
 import org.apache.flink.table.catalog.DataTypeFactory;
 import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.ProcessTableFunction;
-import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.inference.TypeInference;
 import org.apache.flink.table.types.inference.TypeStrategies;
 import org.apache.flink.types.Row;
@@ -38,15 +32,14 @@ import org.jspecify.annotations.Nullable;
  * SELECT * FROM tapline(samples => TABLE readings PARTITION BY channel, model => '{taps: 32}');
  * }</pre>
  *
- * <p>The table needs a numeric column {@code value}, and may have {@code ts} and {@code x}. Each
- * row gives one row: a result, or nulls with the cause in {@code reject}. Rows are taken as they
- * arrive. Do not pass {@code on_time}, with which Flink drops late rows.
+ * <p>The table needs a numeric column {@code value}, and may have {@code ts}, {@code x} and {@code
+ * forecast}. Each row gives one row: a result, or nulls with the cause in {@code reject}. Rows are
+ * taken as they arrive. Do not pass {@code on_time}, with which Flink drops late rows.
  */
 @DataTypeHint(
     "ROW<unused INT>") // Flink wants one to extract the rest; getTypeInference replaces it.
 public final class TaplineFunction extends ProcessTableFunction<Row> {
   private static final long serialVersionUID = 1;
-  private static final List<ResultField> FIELDS = List.of(ResultField.values());
 
   /** One channel's state, in the job's own layout. */
   public static final class Saved {
@@ -99,52 +92,20 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
     channel.takeAdvice().ifPresent(advice -> adviceLog.accept(sample.channel(), advice));
     // A new array each time: Flink writes state back only if it compares unequal.
     saved.bytes = ChannelLayout.write(channel, writer).take();
-    collect(toRow(sample, output));
+    Optional<Forecast> forecast = channel.takeForecast();
+    if (forecast.isEmpty() && columns.asksForForecast(samples)) {
+      forecast = channel.forecast(sample.channel());
+    }
+    collect(ResultRows.of(sample.time(), output, forecast.orElse(null)));
   }
 
-  /** A result's fields, and then the cause of a reject. */
   @Override
   public TypeInference getTypeInference(DataTypeFactory types) {
-    List<DataTypes.Field> fields = new ArrayList<>();
-    for (ResultField field : FIELDS) {
-      DataType type =
-          switch (field.notation) {
-            case INTEGER -> DataTypes.BIGINT();
-            case NUMBER, ROUNDED -> DataTypes.DOUBLE();
-            case FLAG -> DataTypes.BOOLEAN();
-            case TEXT -> DataTypes.STRING();
-          };
-      fields.add(DataTypes.FIELD(field.label(), type));
-    }
-    fields.add(DataTypes.FIELD("reject", DataTypes.STRING()));
     TypeInference fromEval = super.getTypeInference(types);
     return TypeInference.newBuilder()
         .staticArguments(fromEval.getStaticArguments().orElseThrow())
         .stateTypeStrategies(fromEval.getStateTypeStrategies())
-        .outputTypeStrategy(TypeStrategies.explicit(DataTypes.ROW(fields)))
+        .outputTypeStrategy(TypeStrategies.explicit(ResultRows.type()))
         .build();
-  }
-
-  private static @Nullable Object valueOf(ResultField field, Result result) {
-    return switch (field.notation) {
-      case INTEGER -> field.integer(result) == Timed.NO_TIME ? null : field.integer(result);
-      case NUMBER, ROUNDED -> Double.isNaN(field.number(result)) ? null : field.number(result);
-      case FLAG -> field.integer(result) == 1;
-      case TEXT -> field.text(result);
-    };
-  }
-
-  private static Row toRow(Sample sample, Output output) {
-    Row row = new Row(FIELDS.size() + 1);
-    if (output instanceof Reject reject) {
-      row.setField(
-          FIELDS.indexOf(ResultField.TS), sample.time() == Timed.NO_TIME ? null : sample.time());
-      row.setField(FIELDS.size(), reject.reason().code() + ": " + reject.message());
-    } else {
-      for (int i = 0; i < FIELDS.size(); i++) {
-        row.setField(i, valueOf(FIELDS.get(i), (Result) output));
-      }
-    }
-    return row;
   }
 }

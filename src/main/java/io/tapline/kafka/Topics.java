@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -51,9 +52,18 @@ public final class Topics {
     if (pattern == null) {
       return kafka.inputs().contains(topic);
     }
+    // That of forecasts stays the job's own after they are turned off.
     return topic.matches(pattern)
-        && !List.of(kafka.output(), kafka.rejects(), commits(settings.job().name()))
-            .contains(topic);
+        && !written(settings).contains(topic)
+        && !topic.equals(kafka.forecasts());
+  }
+
+  /** The topics that the job writes to. */
+  public static List<String> written(Settings settings) {
+    return Stream.concat(
+            settings.outputTopics().stream(), Stream.of(commits(settings.job().name())))
+        .distinct()
+        .toList();
   }
 
   /**

@@ -30,6 +30,29 @@ public final class RobustScale {
     return Math.abs(number) < TINY ? 0 : number;
   }
 
+  /** A mean over so many numbers, moved by one more. */
+  public static double follow(double mean, double number, double memory) {
+    return flush(mean + (number - mean) * (1 / memory));
+  }
+
+  /** The same for a mean that may have had fewer numbers, this one included, than its memory. */
+  public static double follow(double mean, double number, double count, double memory) {
+    return count < memory ? follow(mean, number, count) : follow(mean, number, memory);
+  }
+
+  /** Serves where an exponential would, and is the same on every processor. */
+  public static double toThe16th(double base) {
+    double square = base * base;
+    double fourth = square * square;
+    double eighth = fourth * fourth;
+    return eighth * eighth;
+  }
+
+  /** The value, limited to a range. */
+  public static double clamp(double value, double low, double high) {
+    return value > high ? high : value < low ? low : value;
+  }
+
   /** The value, limited in size to the bound. */
   public static double clip(double value, double bound) {
     return Math.abs(value) <= bound ? value : Math.copySign(bound, value);

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /**
- * Five sensors of a small plant, covering the three kinds of sample. A seed always gives the same
+ * Six sensors of a small plant, covering the three kinds of sample. A seed always gives the same
  * readings, and they stay bounded for ever. Only {@link #FAULTY} ever goes wrong.
  */
 public final class SimulatedSensors {
@@ -23,6 +23,8 @@ public final class SimulatedSensors {
   /** Three reflections, all within the default 16 taps. */
   private static final double[] ECHO_PATH = {0, 0, 0, 0.6, 0, 0, 0, 0, -0.3, 0, 0, 0, 0, 0.12};
 
+  private static final long DAY_MILLIS = 86_400_000;
+
   private final SplittableRandom random;
   private final double[] farEnd = new double[ECHO_PATH.length];
   private final Wander demand = new Wander(0.8);
@@ -30,6 +32,7 @@ public final class SimulatedSensors {
   private final Wander flow = new Wander(0.5);
   private final Wander stirring = new Wander(0.3);
   private final Wander load = new Wander(0.8);
+  private final Wander lighting = new Wander(0.7);
   private double ring;
   private double previousRing;
   private long step;
@@ -38,10 +41,20 @@ public final class SimulatedSensors {
     random = new SplittableRandom(seed);
   }
 
-  /** The next reading of each sensor, stamped with the given epoch milliseconds. */
-  public List<Sample> next(long time) {
+  /**
+   * The next reading of each sensor, stamped with epoch milliseconds.
+   *
+   * @param meterTime that of the power meter, whose daily cycle shows only if it is read seldom
+   */
+  public List<Sample> next(long time, long meterTime) {
     List<Sample> samples =
-        List.of(pressure(time), vibration(time), echo(time), viscosity(time), current(time));
+        List.of(
+            pressure(time),
+            vibration(time),
+            echo(time),
+            viscosity(time),
+            current(time),
+            power(meterTime));
     step++;
     return samples;
   }
@@ -87,6 +100,13 @@ public final class SimulatedSensors {
       value += 4 + noise(0.3);
     }
     return Sample.of(FAULTY, time, value);
+  }
+
+  /** Kilowatts of the whole plant, which works a day shift with a break at noon. */
+  private Sample power(long time) {
+    double hour = Math.floorMod(time, DAY_MILLIS) * 24.0 / DAY_MILLIS;
+    boolean working = hour >= 6 && hour < 18 && (hour < 12 || hour >= 13);
+    return Sample.of("power", time, (working ? 420 : 150) + 8 * lighting.next());
   }
 
   private double wave(double period) {

@@ -7,6 +7,7 @@ import io.tapline.channel.Reject;
 import io.tapline.channel.Sample;
 import io.tapline.channel.Timed;
 import java.util.IdentityHashMap;
+import java.util.OptionalInt;
 
 /**
  * Keeps count of the channels, and refuses new ones past a number or an amount of memory. Without
@@ -71,18 +72,19 @@ public final class ChannelLimit {
     bytes += count;
   }
 
-  /** What a channel's state will grow to, from its length now. One yet to start counts as usual. */
-  public long fullSize(Model model, int length) {
-    return (long) model.mseWindow() * Double.BYTES
-        + (length > ChannelLayout.BLANK_BYTES
-            ? length
-            : usualLengths.computeIfAbsent(model, ChannelLimit::usualLength));
+  /** What a channel's state may grow to, from its length now. One yet to start counts as usual. */
+  public long fullSize(Channel channel, int length) {
+    OptionalInt room = ChannelLayout.roomToGrow(channel);
+    return (long) channel.model().mseWindow() * Double.BYTES
+        + (room.isPresent()
+            ? length + room.getAsInt()
+            : usualLengths.computeIfAbsent(channel.model(), ChannelLimit::usualLength));
   }
 
   private static int usualLength(Model model) {
     Channel channel = new Channel(model);
     channel.process(Sample.of("", 0, 0));
-    return channel.save().length;
+    return channel.save().length + ChannelLayout.roomToGrow(channel).orElse(0);
   }
 
   /** The reject for an input whose channel has no room. */

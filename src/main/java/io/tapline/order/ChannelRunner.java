@@ -73,6 +73,7 @@ public final class ChannelRunner implements Consumer<Input> {
     if (output != null) {
       outputs.accept(output);
     }
+    channel.takeForecast().ifPresent(outputs);
     channel.takeAdvice().ifPresent(text -> advice.accept(input.channel(), text));
   }
 }

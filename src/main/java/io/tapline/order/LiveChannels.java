@@ -48,7 +48,7 @@ public final class LiveChannels implements ChannelTable {
   private @Nullable Channel create(String name) {
     if (unweighed != null) {
       int length = ChannelLayout.write(unweighed, scale).take().length;
-      limit.addBytes(limit.fullSize(unweighed.model(), length));
+      limit.addBytes(limit.fullSize(unweighed, length));
       unweighed = null;
     }
     if (limit.isFull()) {

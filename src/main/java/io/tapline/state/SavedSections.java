@@ -39,13 +39,18 @@ public final class SavedSections {
     return in;
   }
 
-  /** Has {@code body} read the whole of a section. The part whose section is absent stays blank. */
-  public void read(StateSection section, Consumer<StateReader> body) {
-    if (has(section)) {
-      body.accept(peek(section));
-      if (in.position() != bounds[2 * section.tag - 1]) {
-        throw new IllegalArgumentException("the saved " + section + " has the wrong length");
-      }
+  /**
+   * Has {@code body} read the whole of a section, and says whether it is there. The part whose
+   * section is absent stays blank.
+   */
+  public boolean read(StateSection section, Consumer<StateReader> body) {
+    if (!has(section)) {
+      return false;
     }
+    body.accept(peek(section));
+    if (in.position() != bounds[2 * section.tag - 1]) {
+      throw new IllegalArgumentException("the saved " + section + " has the wrong length");
+    }
+    return true;
   }
 }

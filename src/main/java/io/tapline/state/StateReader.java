@@ -64,6 +64,22 @@ public final class StateReader {
     buffer.position(buffer.position() + count * Double.BYTES);
   }
 
+  /** Fills the array. */
+  public void readInts(int[] values) {
+    buffer.asIntBuffer().get(values);
+    buffer.position(buffer.position() + values.length * Integer.BYTES);
+  }
+
+  public float readFloat() {
+    return buffer.getFloat();
+  }
+
+  /** Fills the array. */
+  public void readFloats(float[] values) {
+    buffer.asFloatBuffer().get(values);
+    buffer.position(buffer.position() + values.length * Float.BYTES);
+  }
+
   public String readWord() {
     return new String(readBytes(readByte()), UTF_8);
   }

@@ -18,7 +18,15 @@ public enum StateSection {
   CHANGES(8, 1),
   DEVIATIONS(9, 1),
   MIXER(10, 1),
-  RIDGE_FIT(11, 1);
+  RIDGE_FIT(11, 1),
+  MIXER_OF_X(12, 1),
+  RIDGE_FIT_OF_X(13, 1),
+  WATCHDOG(14, 1),
+  RANGE(15, 1),
+  SEASONS(16, 1),
+  ERROR_SEASONS(17, 1),
+  FORECASTER(18, 1),
+  SET_ASIDE(19, 1);
 
   final int tag;
   final int version;

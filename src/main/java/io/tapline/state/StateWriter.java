@@ -55,6 +55,22 @@ public final class StateWriter {
     buffer.position(buffer.position() + count * Double.BYTES);
   }
 
+  /** Writes the numbers but not how many there are. */
+  public void writeInts(int[] values) {
+    room(values.length * Integer.BYTES).asIntBuffer().put(values);
+    buffer.position(buffer.position() + values.length * Integer.BYTES);
+  }
+
+  public void writeFloat(float value) {
+    room(Float.BYTES).putFloat(value);
+  }
+
+  /** Writes the numbers but not how many there are. */
+  public void writeFloats(float[] values) {
+    room(values.length * Float.BYTES).asFloatBuffer().put(values);
+    buffer.position(buffer.position() + values.length * Float.BYTES);
+  }
+
   /** Writes a word of at most 127 bytes. */
   public void writeWord(String word) {
     byte[] bytes = word.getBytes(UTF_8);

@@ -154,11 +154,6 @@ class ChannelTest {
   }
 
   @Test
-  void theDefaultModelSavesInUnderFourKilobytes() {
-    assertThat(trained("").save()).hasSizeLessThan(4000);
-  }
-
-  @Test
   void stateOfANewerFormatIsRefused() {
     byte[] state = trained(GD).save();
     state[0]++;

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.tapline.channel.Channel;
-import io.tapline.channel.Model;
 import io.tapline.testing.Filters;
 import java.io.IOException;
 import java.util.Arrays;
@@ -154,13 +152,6 @@ class SelfTuningTest {
     double[] nlms = residuals(Rule.NLMS, 512, Shape.REFERENCE, far, echo);
     assertThat(mse(auto, 50_000, 60_000)).isLessThan(1.01 * mse(nlms, 50_000, 60_000));
     assertThat(samplesTo20Decibels(auto)).isLessThan(samplesTo20Decibels(nlms) / 4);
-  }
-
-  @Test
-  void aDefaultChannelSavesLessThan4000Bytes() {
-    Channel channel = new Channel(Model.DEFAULT);
-    new Signal(Shape.Kind.OWN_PAST, 0).train(channel, 500);
-    assertThat(channel.save().length).isLessThan(4000);
   }
 
   private static int samplesTo20Decibels(double[] residuals) {

@@ -7,6 +7,7 @@ import io.tapline.channel.Block;
 import io.tapline.channel.BlockResult;
 import io.tapline.channel.Control;
 import io.tapline.channel.Event;
+import io.tapline.channel.Forecast;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
@@ -46,7 +47,8 @@ class MessageSerializerTest {
             new Unordered(block, 77, 78),
             new Control("a", 9, Control.Action.RESUME, Origin.line(4)),
             new Reject(Reject.Reason.BAD_TIME, "why", origin, "what"),
-            new Result("a", 1L << 33, 2, 3, 4, 5, 6, 7, true, Event.LATE),
+            new Result("a", 1L << 33, 2, 3, 4, 5, 6, 7, true, Event.LATE, 8, 9),
+            new Forecast("a", 1, 2, 3, new double[] {4}, new double[] {5}, new double[] {6}),
             new BlockResult(block, 8, new double[] {5, 6}, 7, new int[] {1}, Event.RESET));
     MessageSerializer<Object> serializer = new MessageSerializer<>();
     DataOutputSerializer out = new DataOutputSerializer(64);

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tapline.channel.Channel;
+import io.tapline.channel.Forecast;
 import io.tapline.channel.Model;
 import io.tapline.channel.Result;
 import io.tapline.channel.Sample;
 import io.tapline.local.LocalFlink;
+import io.tapline.testing.Feed;
 import io.tapline.testing.JobFixture;
 import io.tapline.testing.Readings;
 import io.tapline.testing.Savepoints;
@@ -125,14 +127,19 @@ class SqlIT extends JobFixture {
             "score",
             "alarm",
             "event",
-            "reject");
+            "reject",
+            "lower",
+            "upper",
+            "forecast");
     Channel channel = new Channel(Model.DEFAULT);
     for (int i = 0; i < samples.size(); i++) {
       Result result = (Result) channel.process(samples.get(i));
       Double[] errors =
           i == 0
-              ? new Double[3]
-              : new Double[] {result.prediction(), result.residual(), result.mse()};
+              ? new Double[5]
+              : new Double[] {
+                result.prediction(), result.residual(), result.mse(), result.lower(), result.upper()
+              };
       assertThat(rows.get(i))
           .isEqualTo(
               Row.of(
@@ -146,8 +153,41 @@ class SqlIT extends JobFixture {
                   result.score(),
                   i == 150,
                   i == 90 ? "late" : null,
+                  null,
+                  errors[3],
+                  errors[4],
                   null));
     }
+  }
+
+  @Test
+  void givesForecastsOnScheduleAndOnRequest() throws Exception {
+    String model = "{forecast: {horizon: 3h, every: 20}, input.time-zone: Europe/Berlin}";
+    TableEnvironment tables = tables(Map.of());
+    String values =
+        IntStream.range(0, 30)
+            .mapToObj(n -> "('a', %d, %d, %b)".formatted(n * Feed.HOUR, n % 5, n == 24))
+            .collect(Collectors.joining(", "));
+    tables.executeSql(
+        "CREATE VIEW readings AS SELECT * FROM (VALUES %s) AS v(channel, ts, `value`, forecast)"
+            .formatted(values));
+    List<Row> rows = new ArrayList<>();
+    tables
+        .executeSql(
+            "SELECT n, forecast FROM tapline(samples => TABLE readings PARTITION BY channel, model => '%s') WHERE forecast IS NOT NULL"
+                .formatted(model))
+        .collect()
+        .forEachRemaining(rows::add);
+
+    Channel channel = new Channel(Feed.model(model));
+    Feed.run(channel, Feed.samples(25, n -> Sample.of("a", n * Feed.HOUR, n % 5)));
+    Forecast wanted = channel.forecast("a").orElseThrow();
+    assertThat(rows).map(row -> row.getField("n")).containsExactly(20L, 25L);
+    Row found = rows.get(1).getFieldAs("forecast");
+    assertThat(found.getField("step")).isEqualTo(wanted.step());
+    assertThat(wanted.values()).containsExactly(found.<Double[]>getFieldAs("forecast"));
+    assertThat(wanted.lower()).containsExactly(found.<Double[]>getFieldAs("lower"));
+    assertThat(wanted.upper()).containsExactly(found.<Double[]>getFieldAs("upper"));
   }
 
   private String runUntilSaved(String topic) throws Exception {

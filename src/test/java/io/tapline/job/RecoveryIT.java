@@ -10,6 +10,7 @@ import io.tapline.testing.Kafka;
 import io.tapline.testing.Readings;
 import io.tapline.testing.Results;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,7 @@ class RecoveryIT {
   @TempDir Path folder;
   private BrokerProcess broker;
   private Kafka kafka;
+  private final List<String> settings = new ArrayList<>();
   private final List<Child> runs = new ArrayList<>();
 
   @BeforeEach
@@ -86,6 +88,27 @@ class RecoveryIT {
     run(1, "--until-end").exits(0).prints("recovered");
 
     assertSameAsReplay("residuals");
+  }
+
+  @Test
+  void regainsForecastsToTheirOwnTopic() throws IOException {
+    settings.add("--set=model.forecast={horizon: 5, every: 7}");
+    crashBeforeCommit();
+    broker.awaitTransactionTimeout();
+    sendThird(2);
+
+    run(3, "--until-end").exits(0).prints("recovered");
+
+    Path forecasts = folder.resolve("forecasts.jsonl");
+    Path samples = Files.write(folder.resolve("samples.jsonl"), RECORDS);
+    Child replay =
+        Child.tapline(
+            folder, "replay", samples.toString(), settings.get(0), "--forecasts=" + forecasts);
+    assertThat(kafka.read("residuals"))
+        .containsExactlyInAnyOrderElementsOf(replay.exits(0).out().lines().toList());
+    assertThat(kafka.read("tapline-forecasts"))
+        .hasSizeGreaterThan(800)
+        .containsExactlyInAnyOrderElementsOf(Files.readAllLines(forecasts));
   }
 
   @Test
@@ -176,6 +199,7 @@ class RecoveryIT {
                 "--set=kafka.properties.transaction.timeout.ms=5000",
                 "--set=job.checkpoint-interval=300ms",
                 "--set=job.parallelism=" + parallelism));
+    arguments.addAll(settings);
     arguments.addAll(List.of(more));
     runs.add(
         Child.tapline(folder, Map.of("TAPLINE_JAVA_OPTS", "-XX:TieredStopAtLevel=1"), arguments));

@@ -19,7 +19,7 @@ class SimulatedSensorsTest {
   void everyChannelClearlyBeatsRepeatingTheLastValue(long seed) {
     Map<String, List<Result>> channels =
         results(seed).stream().collect(Collectors.groupingBy(Result::channel));
-    assertThat(channels).hasSize(5);
+    assertThat(channels).hasSize(6);
     channels.forEach(
         (name, results) -> {
           double residuals = 0;
@@ -52,7 +52,7 @@ class SimulatedSensorsTest {
             name -> Model.DEFAULT, 0, out -> results.add((Result) out), (name, text) -> {});
     SimulatedSensors sensors = new SimulatedSensors(seed);
     for (long time = 0; time < 5000; time++) {
-      sensors.next(time).forEach(channels);
+      sensors.next(time, seed * 3_600_000 + time * 1_800_000).forEach(channels);
     }
     return results;
   }

@@ -4,17 +4,14 @@ import io.tapline.filter.Filter;
 import io.tapline.filter.FilterSpec;
 import io.tapline.filter.Shape;
 import io.tapline.filter.Step;
-import io.tapline.filter.auto.ExpertMix;
-import io.tapline.filter.fixed.FixedStep;
+import io.tapline.learner.Learner;
 
 /** Makes a filter with no channel around it. */
 public final class Filters {
   private Filters() {}
 
   public static Filter create(FilterSpec spec, Shape shape) {
-    return spec instanceof FilterSpec.Fixed fixed
-        ? FixedStep.create(fixed, shape)
-        : ExpertMix.create((FilterSpec.SelfTuning) spec, shape);
+    return Learner.newFilter(spec, shape);
   }
 
   /** A sample with no time, whose x is the whole array. */

@@ -17,7 +17,7 @@ import java.util.Random;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
-/** Prints the accuracy figures of docs/auto.md and docs/alarms.md. Takes the data sets' folder. */
+/** Prints the accuracy figures of the docs. Takes the data sets' folder. */
 public final class Accuracy {
   private static final int PLANT_LAGS = 8;
   private static final int NOISE_SAMPLES = 1_000_000;
@@ -26,10 +26,11 @@ public final class Accuracy {
 
   public static void main(String[] args) throws IOException {
     if (args.length != 1) {
-      System.err.println("usage: Accuracy FOLDER, which holds skab, ett, daisy and nab");
+      System.err.println("usage: Accuracy FOLDER, which holds series, skab, ett, daisy and nab");
       System.exit(2);
     }
     Path data = Path.of(args[0]);
+    SeasonAccuracy.print(data);
     compareWithEgu(data, false);
     compareWithEgu(data, true);
     compareWithLastValue(data.resolve("nab/data"));
@@ -160,7 +161,7 @@ public final class Accuracy {
         .toArray(double[][]::new);
   }
 
-  private static <T> double geometricMean(List<T> items, ToDoubleFunction<T> number) {
+  static <T> double geometricMean(List<T> items, ToDoubleFunction<T> number) {
     return Math.exp(items.stream().mapToDouble(number).map(Math::log).average().orElseThrow());
   }
 }

@@ -67,6 +67,15 @@ public final class JobRatios {
           new Row(PLAIN, TEXTBOOK, 2),
           new Row(PLAIN, other("pass-through job", PassThroughJob.class), 0),
           new Row(tapline("`auto`", Load.PLAIN), TEXTBOOK, 1),
+          new Row(
+              tapline("`auto`, `seasons: false`", Load.PLAIN, "model.seasons=false"), TEXTBOOK, 1),
+          new Row(tapline("`auto` on noise, with no season to find", Load.NOISE), TEXTBOOK, 1),
+          new Row(tapline("`auto` with daily seasons", Load.HALF_HOURLY), TEXTBOOK, 1),
+          new Row(
+              tapline(
+                  "`auto` with daily forecasts", Load.HALF_HOURLY, "model.forecast.horizon=24h"),
+              TEXTBOOK,
+              0),
           new Row(tapline("`gd` on RocksDB", Load.PLAIN, GD, ROCKSDB), TEXTBOOK_ROCKSDB, 2),
           new Row(tapline("`auto` on RocksDB", Load.PLAIN, ROCKSDB), TEXTBOOK_ROCKSDB, 0),
           new Row(tapline("JSON blocks of 256", Load.JSON_BLOCKS, GD), TEXTBOOK, 12),
@@ -99,7 +108,12 @@ public final class JobRatios {
               TEXTBOOK.on(Load.HUNDRED_THOUSAND),
               0),
           million(
-              tapline("1,000,000 of `auto` in 14 GB", Load.PRIMED_MILLION, "-Xmx14g"), TEXTBOOK),
+              tapline(
+                  "1,000,000 of `auto` in 14 GB",
+                  Load.PRIMED_MILLION,
+                  "-Xmx14g",
+                  "job.max-channels=1000000"),
+              TEXTBOOK),
           million(
               tapline(
                   "1,000,000 of `auto` on RocksDB, in 2 GB",

@@ -16,6 +16,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 /** The input topics: noisy sines to four decimals, from channels that take turns. */
 enum Load {
   PLAIN(1000, 16_000_000, 1),
+  NOISE(1000, 10_000_000, 1),
+  HALF_HOURLY(1000, 10_000_000, 1),
   ONE_CHANNEL(1, 10_000_000, 1),
   MILLION(1_000_000, 14_000_000, 1),
   PRIMED_MILLION(1_000_000, 14_000_000, 1),
@@ -77,6 +79,9 @@ enum Load {
       case LINE_PROTOCOL ->
           "pump,id=c" + channel + " temp=" + value + " " + time(step) + "000000\n";
       case JUNK -> Readings.json("c" + channel, time(step), value).substring(0, 20 + step % 20);
+      case NOISE -> Readings.json("c" + channel, time(step), value(channel, 0));
+      case HALF_HOURLY ->
+          Readings.json("c" + channel, time(1800 * step), value + 2 * (step % 48 / 16 % 2));
       case JSON_BLOCKS -> jsonBlock(channel, step, samplesPerRecord);
       case PRIMED_MILLION, PRIMED_100K ->
           step == 0

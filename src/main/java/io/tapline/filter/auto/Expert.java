@@ -24,7 +24,15 @@ interface Expert {
   /** Writes its section, if it learns anything. */
   default void save(StateWriter out) {}
 
-  default void load(SavedSections saved) {}
+  /** Takes up what it learned, and says whether there was any such thing. */
+  default boolean load(SavedSections saved) {
+    return false;
+  }
+
+  /** The size of the changes that it is scaled to; 0 if it keeps no such scale. */
+  default double changeScale() {
+    return 0;
+  }
 
   /** No change. */
   record LastValue() implements Expert {

@@ -27,8 +27,13 @@ public final class ExpertMix implements Filter {
   private final Expert[] experts;
   private final Mixer mixer;
 
-  private ExpertMix(Features features, IntFunction<Mixer> mixerOf, Expert... experts) {
+  /** Whether the experts see the channel's own past, or only x. */
+  private final boolean ownPast;
+
+  private ExpertMix(
+      Features features, boolean ownPast, IntFunction<Mixer> mixerOf, Expert... experts) {
     this.features = features;
+    this.ownPast = ownPast;
     this.experts = experts;
     int forecasts = 0;
     for (Expert expert : experts) {
@@ -39,46 +44,72 @@ public final class ExpertMix implements Filter {
 
   /** A new filter. */
   public static Filter create(FilterSpec.SelfTuning spec, Shape shape) {
+    boolean ownPast = spec.usesOwnPast(shape);
     return spec.rule() == Rule.AUTO
-        ? new JumpGuard(auto(spec.taps(), shape), spec.taps(), shape)
-        : ofRule(spec.rule(), spec.taps(), shape);
+        ? new Watchdog(
+            () -> new JumpGuard(auto(spec.taps(), shape, ownPast), spec.taps(), shape, ownPast),
+            ownPast)
+        : ofRule(spec.rule(), spec.taps(), shape, ownPast);
   }
 
   /**
    * One of the papers' rules with no eta. One bank of its filters predicts the next change from
    * past changes, which suits drifting signals, and one the next deviation from the mean.
    */
-  private static ExpertMix ofRule(Rule rule, int taps, Shape shape) {
+  private static ExpertMix ofRule(Rule rule, int taps, Shape shape, boolean ownPast) {
     Features features = new Features(taps, taps, shape, /* startsLevel= */ false);
+    Expert deviations =
+        GradientBank.ofDeviations(rule, SLOW_AND_FAST, features, /* catchesUp= */ false);
+    if (!ownPast) {
+      return new ExpertMix(features, false, Mixer.ByLoss::new, deviations);
+    }
     return new ExpertMix(
         features,
+        true,
         Mixer.ByLoss::new,
         new Expert.LastValue(),
         GradientBank.ofChanges(rule, SLOW_AND_FAST, features, /* catchesUp= */ false),
-        GradientBank.ofDeviations(rule, SLOW_AND_FAST, features, /* catchesUp= */ false));
+        deviations);
   }
 
   /**
    * EGU's banks see every feature, find the few that matter and follow change. Beside them stand a
    * least-squares fit, for features so alike that gradients crawl, and two plain averages.
    */
-  private static ExpertMix auto(int taps, Shape shape) {
+  private static ExpertMix auto(int taps, Shape shape, boolean ownPast) {
     boolean reference = shape.kind() == Shape.Kind.REFERENCE;
     int ownTaps = reference ? Math.min(taps, MAX_OWN_TAPS_BESIDE_REFERENCE) : taps;
     Features features = new Features(ownTaps, taps, shape, /* startsLevel= */ true);
-    GradientBank changes =
-        GradientBank.ofChanges(Rule.EGU, SLOW_AND_FAST, features, /* catchesUp= */ true);
     // On the channel's own past, a fast filter on deviations adds nothing to that on changes.
     int deviationFilters = shape.width() == 0 ? SLOW_ONLY : SLOW_AND_FAST;
+    GradientBank deviations =
+        GradientBank.ofDeviations(Rule.EGU, deviationFilters, features, /* catchesUp= */ true);
+    Expert mean = new Expert.RunningMean(features, LONGEST_LEVEL);
+    if (!ownPast) {
+      Expert fit = RobustRidgeFit.ofDeviations(features, deviations);
+      return new ExpertMix(features, false, Mixer.ByRegret::new, deviations, fit, mean);
+    }
+    GradientBank changes =
+        GradientBank.ofChanges(Rule.EGU, SLOW_AND_FAST, features, /* catchesUp= */ true);
     return new ExpertMix(
         features,
+        true,
         Mixer.ByRegret::new,
         new Expert.LastValue(),
         changes,
-        GradientBank.ofDeviations(Rule.EGU, deviationFilters, features, /* catchesUp= */ true),
-        new RobustRidgeFit(features, reference, changes),
+        deviations,
+        RobustRidgeFit.ofChanges(features, reference, changes),
         new Expert.RunningMean(features, 0),
-        new Expert.RunningMean(features, LONGEST_LEVEL));
+        mean);
+  }
+
+  /** The size of the changes that it is scaled to; 0 if it does not see the channel's own past. */
+  double changeScale() {
+    double scale = 0;
+    for (Expert expert : experts) {
+      scale = Math.max(scale, expert.changeScale());
+    }
+    return scale;
   }
 
   @Override
@@ -137,7 +168,7 @@ public final class ExpertMix implements Filter {
   @Override
   public void save(StateWriter out) {
     StateSection.HISTORY.write(out, features.history::save);
-    StateSection.MIXER.write(out, mixer::save);
+    mixerSection(ownPast).write(out, mixer::save);
     for (Expert expert : experts) {
       expert.save(out);
     }
@@ -146,9 +177,23 @@ public final class ExpertMix implements Filter {
   @Override
   public void load(SavedSections saved) {
     saved.read(StateSection.HISTORY, features.history::load);
-    saved.read(StateSection.MIXER, mixer::load);
-    for (Expert expert : experts) {
-      expert.load(saved);
+    boolean sameExperts = saved.read(mixerSection(ownPast), mixer::load);
+    if (!sameExperts) {
+      mixer.loadTemperature(saved.peek(mixerSection(!ownPast)));
     }
+    int next = 0;
+    for (Expert expert : experts) {
+      // After a change of own-past, the mix starts from the experts that it had before too.
+      boolean trusted = expert.load(saved) || sameExperts;
+      for (int forecast = 0; forecast < expert.forecasts(); forecast++, next++) {
+        if (!trusted) {
+          mixer.distrust(next);
+        }
+      }
+    }
+  }
+
+  private static StateSection mixerSection(boolean ownPast) {
+    return ownPast ? StateSection.MIXER : StateSection.MIXER_OF_X;
   }
 }

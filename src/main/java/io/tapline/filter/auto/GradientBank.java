@@ -121,20 +121,28 @@ final class GradientBank implements Expert {
   public double predict(int filter, Step step) {
     double output = SelfTuningKernel.dot(state, weightsOf(filter), all.rows, from, stride);
     state[numbersOf(filter) + OUTPUT] = output;
-    return ofDeviations
-        ? limit(output) - all.rows[all.levelGap(History.LONGEST_LEVEL)]
-        : limit(output);
+    return toChange(output);
   }
 
-  /** Keeps a prediction of the target near the sizes that it has had. */
-  double limit(double prediction) {
-    return clip(prediction, MAX_PEAKS * state[targetAt + PEAK]);
+  /** The change that a prediction of the target stands for, kept near the target's past sizes. */
+  double toChange(double prediction) {
+    double limited = clip(prediction, MAX_PEAKS * state[targetAt + PEAK]);
+    return ofDeviations ? limited - all.rows[all.levelGap(History.LONGEST_LEVEL)] : limited;
+  }
+
+  double target(double value) {
+    return value - (ofDeviations ? all.history.level(History.LONGEST_LEVEL) : all.history.value(0));
+  }
+
+  @Override
+  public double changeScale() {
+    return ofDeviations ? 0 : Math.sqrt(state[targetAt + TARGET_SCALE]);
   }
 
   @Override
   public void learn(double value, SelfTuningKernel kernel) {
     double change = value - all.history.value(0);
-    double target = ofDeviations ? value - all.history.level(History.LONGEST_LEVEL) : change;
+    double target = target(value);
     kernel.normalise(
         all.rows, from, ofDeviations ? all.deviationsMovedFrom() : all.movedFrom, state, stride);
     // Scales stand still while the value does.
@@ -159,11 +167,16 @@ final class GradientBank implements Expert {
 
   @Override
   public void addWeights(int filter, double share, double[] mix) {
-    if (ofDeviations) {
-      mix[all.levelGap(History.LONGEST_LEVEL)] -= share;
-    }
+    addBaseWeight(share, mix);
     for (int i = 0; i < size; i++) {
       mix[from + i] += share * state[weightsOf(filter) + i];
+    }
+  }
+
+  /** Adds the weight of what the target is measured from. */
+  void addBaseWeight(double share, double[] mix) {
+    if (ofDeviations) {
+      mix[all.levelGap(History.LONGEST_LEVEL)] -= share;
     }
   }
 
@@ -173,8 +186,8 @@ final class GradientBank implements Expert {
   }
 
   @Override
-  public void load(SavedSections saved) {
-    saved.read(ofDeviations ? StateSection.DEVIATIONS : StateSection.CHANGES, this::read);
+  public boolean load(SavedSections saved) {
+    return saved.read(ofDeviations ? StateSection.DEVIATIONS : StateSection.CHANGES, this::read);
   }
 
   private void write(StateWriter out) {

@@ -30,7 +30,7 @@ final class JumpGuard implements Filter {
   /** A jump that the filter might learn to foresee raises the peak, until such jumps get in. */
   private static final double PEAK_GROWTH = 2;
 
-  /** How many changes it takes to know their peak. */
+  /** How many samples it takes to know the peak change. */
   private static final int WARM_UP = 16;
 
   private static final int MAX_HELD = 3;
@@ -38,8 +38,15 @@ final class JumpGuard implements Filter {
   /** The share of the latest jump in {@link #persistence}. */
   private static final double PERSISTENCE_SHARE = 0.5;
 
-  private final Filter filter;
+  /** Fewer than four digits are left of a change that is this much smaller than an offset. */
+  private static final double SWAMPED = 1e-12;
+
+  /** A peak that is this many times the latest changes stems from an upset that is over. */
+  private static final double STALE_PEAK = 1e6;
+
+  private final ExpertMix filter;
   private final int taps;
+  private final boolean hasX;
   private final boolean ownPast;
 
   /** The value that the filter sees as {@link #innerAnchor}. One offset would lose precision. */
@@ -64,17 +71,39 @@ final class JumpGuard implements Filter {
   /** The filter's latest prediction, in its terms. */
   private double expected;
 
-  JumpGuard(Filter filter, int taps, Shape shape) {
+  JumpGuard(ExpertMix filter, int taps, Shape shape, boolean ownPast) {
     this.taps = taps;
     this.filter = filter;
-    ownPast = shape.width() == 0;
+    this.ownPast = ownPast;
+    hasX = shape.width() > 0;
+  }
+
+  /** Lowers a peak so far above the latest changes that it would let the next jump in. */
+  void forgetPeakAbove(double change) {
+    peak = peak > STALE_PEAK * change ? change : peak;
+  }
+
+  /** The size of the changes that the filter is scaled to. */
+  double changeScale() {
+    return filter.changeScale();
+  }
+
+  /** Whether a change would be lost in rounding, beside the offset of earlier steps. */
+  boolean swamps(double change) {
+    return change < SWAMPED * Math.abs(innerAnchor - outerAnchor);
+  }
+
+  double last() {
+    return last;
   }
 
   @Override
   public double predict(Step step) {
     expected = filter.predict(step);
     double prediction = expected - innerAnchor + outerAnchor;
-    return held == 0 ? prediction : prediction + (held == 1 ? persistence : 1) * heldJump();
+    return held == 0 || !ownPast
+        ? prediction
+        : prediction + (held == 1 ? persistence : 1) * heldJump();
   }
 
   @Override
@@ -148,20 +177,23 @@ final class JumpGuard implements Filter {
   private boolean admit(double value) {
     double seen = toInner(value);
     double change = Double.isNaN(expected) ? 0 : Math.abs(seen - lastSeen);
-    double limit = (ownPast ? JUMP_RATIO : JUMP_RATIO_BESIDE_X) * peak;
+    double ratio = hasX ? JUMP_RATIO_BESIDE_X : JUMP_RATIO;
+    double limit = ratio * peak;
     boolean jump = changes == WARM_UP && change > limit && Math.abs(seen - expected) > limit;
     if (held == 1 && heldJump() != 0) {
       double left = Math.max(0, Math.min(1, (seen - expected) / heldJump()));
       persistence += PERSISTENCE_SHARE * (left - persistence);
     }
-    boolean step = jump && held > 0 && ownPast && Math.abs(value - last) <= limit;
+    boolean step = jump && held > 0 && !hasX && Math.abs(value - last) <= limit;
     last = value;
     if (step) {
       outerAnchor = value;
       innerAnchor = expected;
       held = 0;
     } else if (jump && held < MAX_HELD) {
-      peak *= inReach > 0 || !ownPast ? PEAK_GROWTH : 1;
+      if (inReach > 0 || hasX) {
+        peak = PEAK_GROWTH * (peak > 0 ? peak : change / ratio);
+      }
       inReach = taps;
       held++;
     } else {
@@ -178,7 +210,9 @@ final class JumpGuard implements Filter {
   private void trackPeak(double change) {
     if (change > 0) {
       peak = change > PEAK_DECAY * peak ? change : PEAK_DECAY * peak;
-      changes = Math.min(changes + 1, WARM_UP);
+    }
+    if (changes < WARM_UP && !Double.isNaN(expected)) {
+      changes++;
     }
   }
 

@@ -2,6 +2,7 @@ package io.tapline.filter.auto;
 
 import static io.tapline.kernel.RobustScale.clip;
 import static io.tapline.kernel.RobustScale.flush;
+import static io.tapline.kernel.RobustScale.toThe16th;
 
 import io.tapline.state.StateReader;
 import io.tapline.state.StateWriter;
@@ -73,6 +74,16 @@ abstract sealed class Mixer permits Mixer.ByLoss, Mixer.ByRegret {
   /** Fades the losses, adds this sample's, and sets the least loss and the temperature. */
   abstract void addLosses(double change, boolean stale);
 
+  /** Takes up only the temperature of a mixer that had other experts. */
+  final void loadTemperature(StateReader in) {
+    temperature = in.readDouble();
+  }
+
+  /** Gives a forecast next to no share, until it has earned one. */
+  final void distrust(int expert) {
+    losses[expert] = temperature;
+  }
+
   final void save(StateWriter out) {
     out.writeDouble(temperature);
     out.writeDoubles(losses);
@@ -94,11 +105,7 @@ abstract sealed class Mixer permits Mixer.ByLoss, Mixer.ByRegret {
 
   private double trust(int expert) {
     double excess = losses[expert] - leastLoss;
-    double ratio = excess == 0 ? 1 : temperature / (temperature + excess);
-    double square = ratio * ratio;
-    double fourth = square * square;
-    double eighth = fourth * fourth;
-    return eighth * eighth;
+    return toThe16th(excess == 0 ? 1 : temperature / (temperature + excess));
   }
 
   private boolean isNegligible(double change) {

@@ -44,8 +44,8 @@ public final class ChannelMetrics {
       count(1, result.alarm() ? 1 : 0, result.event());
     } else if (output instanceof BlockResult result) {
       count(result.residuals().length, result.alarms().length, result.event());
-    } else {
-      Objects.requireNonNull(rejects.get(((Reject) output).reason())).inc();
+    } else if (output instanceof Reject reject) {
+      Objects.requireNonNull(rejects.get(reject.reason())).inc();
     }
   }
 

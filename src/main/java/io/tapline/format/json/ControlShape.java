@@ -49,6 +49,7 @@ final class ControlShape {
       }
     }
     throw new BadRecord(
-        Reason.BAD_CONTROL, "control must be freeze, resume or reset, not " + tree.describe(node));
+        Reason.BAD_CONTROL,
+        "control must be freeze, resume, reset or forecast, not " + tree.describe(node));
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.tapline.channel.Block;
 import io.tapline.channel.BlockResult;
 import io.tapline.channel.Event;
+import io.tapline.channel.Forecast;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
@@ -17,7 +18,10 @@ import java.io.OutputStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns results and rejects into bytes. It reuses a buffer, so each thread needs its own. */
+/**
+ * Turns results, forecasts and rejects into bytes. It reuses a buffer, so each thread needs its
+ * own.
+ */
 public final class OutputEncoder {
   private static final ResultField[] FIELDS = ResultField.values();
   private static final byte[][] LABELS =
@@ -33,6 +37,10 @@ public final class OutputEncoder {
   private static final byte[] ALARMS = field("alarms");
   private static final byte[] RATE = field("rate");
   private static final byte[] EVENT = field("event");
+  private static final byte[] STEP = field("step");
+  private static final byte[] FORECAST = field("forecast");
+  private static final byte[] LOWER = field("lower");
+  private static final byte[] UPPER = field("upper");
   private static final byte[] REASON = literal("{\"reason\":");
   private static final byte[] MESSAGE = field("message");
   private static final byte[] TOPIC = field("topic");
@@ -67,6 +75,8 @@ public final class OutputEncoder {
       write(result);
     } else if (output instanceof BlockResult result) {
       write(result);
+    } else if (output instanceof Forecast forecast) {
+      write(forecast);
     } else {
       write((Reject) output);
     }
@@ -108,12 +118,8 @@ public final class OutputEncoder {
     if (block.rate() > 0) {
       json.raw(RATE).number(block.rate());
     }
-    json.raw(RESIDUAL).raw('[');
-    double[] residuals = result.residuals();
-    for (int i = 0; i < residuals.length; i++) {
-      (i == 0 ? json : json.raw(',')).number(residuals[i]);
-    }
-    json.raw(']').raw(MSE).number(result.mse()).raw(ALARMS).raw('[');
+    writeNumbers(RESIDUAL, result.residuals());
+    json.raw(MSE).number(result.mse()).raw(ALARMS).raw('[');
     int[] alarms = result.alarms();
     for (int i = 0; i < alarms.length; i++) {
       (i == 0 ? json : json.raw(',')).integer(alarms[i]);
@@ -122,6 +128,27 @@ public final class OutputEncoder {
     if (result.event() != Event.NONE) {
       json.raw(EVENT).text(result.event().label());
     }
+  }
+
+  private void write(Forecast forecast) {
+    json.raw(CHANNEL).text(forecast.channel()).raw(N).integer(forecast.n());
+    writeInteger(TS, forecast.time());
+    if (forecast.step() == Math.rint(forecast.step())) {
+      json.raw(STEP).integer((long) forecast.step());
+    } else {
+      json.raw(STEP).number(forecast.step());
+    }
+    writeNumbers(FORECAST, forecast.values());
+    writeNumbers(LOWER, forecast.lower());
+    writeNumbers(UPPER, forecast.upper());
+  }
+
+  private void writeNumbers(byte[] label, double[] numbers) {
+    json.raw(label).raw('[');
+    for (int i = 0; i < numbers.length; i++) {
+      (i == 0 ? json : json.raw(',')).number(numbers[i]);
+    }
+    json.raw(']');
   }
 
   private void write(Reject reject) {

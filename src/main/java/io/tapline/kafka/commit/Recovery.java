@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.flink.util.IOUtils;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -117,7 +118,7 @@ public final class Recovery {
           exactlyOnce
               ? new ExactlyOnceWriter(broker, sender, kept)
               : new AtLeastOnceWriter(new CommitLog(broker, lineage), sender, kept);
-      writeAgain(past.aborted(), writer);
+      writeAgain(past.aborted(), saved, writer);
       return writer;
     } catch (RuntimeException e) {
       IOUtils.closeQuietly(sender);
@@ -133,22 +134,21 @@ public final class Recovery {
         .toList();
   }
 
-  private void writeAgain(List<Audit.Aborted> transactions, Writer writer) {
+  private void writeAgain(List<Audit.Aborted> transactions, Lineage saved, Writer writer) {
     // All are checked first: copies in a partition that has shrunk would pass for the originals.
     transactions.forEach(aborted -> aborted.records().checkPresence(this::objectToLoss));
     AtomicLong count = new AtomicLong();
-    KafkaSettings kafka = settings.kafka();
     for (Audit.Aborted aborted : transactions) {
       aborted
           .records()
           .forEach(
               record -> {
-                // A result's key is its channel, and a reject has none.
+                // The key of a result or a forecast is its channel, and a reject has none.
                 byte[] key = record.key();
                 if (key == null
                     ? subtask.keeps(aborted.slot())
                     : subtask.serves(new String(key, UTF_8))) {
-                  String topic = key == null ? kafka.rejects() : kafka.output();
+                  String topic = topicFor(record, saved);
                   writer.send(new ProducerRecord<>(topic, key, record.value()));
                   count.incrementAndGet();
                 }
@@ -158,6 +158,18 @@ public final class Recovery {
     if (count.get() > 0) {
       LOG.info("recovered {} results and rejects that were checkpointed but not committed", count);
     }
+  }
+
+  /** Where a record belongs now, which may be another topic than it was first written to. */
+  private String topicFor(ConsumerRecord<byte[], byte[]> record, Lineage saved) {
+    KafkaSettings kafka = settings.kafka();
+    if (record.key() == null) {
+      return kafka.rejects();
+    }
+    if (saved.isAnonymous() || record.topic().equals(saved.output())) {
+      return kafka.output();
+    }
+    return settings.models().hasForecasts() ? kafka.forecasts() : record.topic();
   }
 
   private Lineage lineage(String id) {

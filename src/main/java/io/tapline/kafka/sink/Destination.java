@@ -27,7 +27,7 @@ import org.apache.kafka.common.errors.AuthorizationException;
  *
  * @param settings the job's
  * @param replicas of a topic that the job creates; empty for the broker's default
- * @param maxBatchBytes the most that both output topics and the producer take at once
+ * @param maxBatchBytes the most that the output topics and the producer take at once
  * @param partitions of the output topics
  */
 public record Destination(
@@ -60,7 +60,7 @@ public record Destination(
     String requestLimit = kafka.properties().get(ProducerConfig.MAX_REQUEST_SIZE_CONFIG);
     int limit = requestLimit == null ? MAX_REQUEST_BYTES : Integer.parseInt(requestLimit);
     int partitions = 0;
-    for (String topic : List.of(kafka.output(), kafka.rejects())) {
+    for (String topic : settings.outputTopics()) {
       NewTopic wanted =
           new NewTopic(topic, Optional.empty(), replicas)
               .configs(Map.of(POLICY, TopicConfig.CLEANUP_POLICY_DELETE));
@@ -94,10 +94,7 @@ public record Destination(
 
   /** The job's own topics that a broker's loss would take away, although its input would last. */
   List<String> fragileTopics(Admin admin) {
-    KafkaSettings kafka = settings.kafka();
-    List<String> own =
-        List.of(kafka.output(), kafka.rejects(), Topics.commits(settings.job().name()));
-    return Topics.describe(admin, own.stream().distinct().toList()).stream()
+    return Topics.describe(admin, Topics.written(settings)).stream()
         .filter(topic -> replicas.isPresent() && replicasOf(topic) == 1)
         .map(TopicDescription::name)
         .toList();

@@ -3,6 +3,7 @@ package io.tapline.kafka.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tapline.channel.BlockResult;
+import io.tapline.channel.Forecast;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
@@ -23,36 +24,41 @@ final class OutputRecords {
   private final Consumer<ProducerRecord<byte[], byte[]>> records;
   private final String resultTopic;
   private final String rejectTopic;
+  private final String forecastTopic;
   private final int maxBytes;
 
   OutputRecords(Destination destination, Consumer<ProducerRecord<byte[], byte[]>> records) {
     this.records = records;
     resultTopic = destination.settings().kafka().output();
     rejectTopic = destination.settings().kafka().rejects();
+    forecastTopic = destination.settings().kafka().forecasts();
     maxBytes = destination.maxBatchBytes() - FRAMING_BYTES;
   }
 
   void write(Output output) {
     if (output instanceof Result result) {
-      writeResult(result.channel(), result.n(), output);
+      writeKeyed(resultTopic, result.channel(), result.n(), output);
     } else if (output instanceof BlockResult result) {
-      writeResult(result.block().channel(), result.n(), output);
+      writeKeyed(resultTopic, result.block().channel(), result.n(), output);
+    } else if (output instanceof Forecast forecast) {
+      writeKeyed(forecastTopic, forecast.channel(), forecast.n(), output);
     } else {
       writeReject((Reject) output);
     }
   }
 
-  private void writeResult(String channel, long n, Output result) {
+  private void writeKeyed(String topic, String channel, long n, Output result) {
     byte[] key = channel.getBytes(UTF_8);
     byte[] value = encoder.encode(result);
     if (key.length + value.length <= maxBytes) {
-      records.accept(new ProducerRecord<>(resultTopic, key, value));
+      records.accept(new ProducerRecord<>(topic, key, value));
     } else if (result instanceof BlockResult block && block.residuals().length > 1) {
       block.halves().forEach(this::write);
     } else {
+      String what = result instanceof Forecast ? "the forecast after result" : "result";
       String message =
-          "result %d of %s takes %d bytes, more than max.message.bytes allows"
-              .formatted(n, Reject.excerpt(channel), key.length + value.length);
+          "%s %d of %s takes %d bytes, more than max.message.bytes allows"
+              .formatted(what, n, Reject.excerpt(channel), key.length + value.length);
       writeReject(new Reject(Reject.Reason.TOO_LARGE, message, Origin.NONE, ""));
     }
   }

@@ -82,6 +82,7 @@ record PageData(Map<String, Trace> traces, Map<String, Channel> channels, long r
     json.writeNumberField("span", thinned.span());
     writeBand(json, "value", thinned, Column.VALUE_HIGH, Column.VALUE_LOW);
     writeBand(json, "prediction", thinned, Column.PREDICTION_HIGH, Column.PREDICTION_LOW);
+    writeRange(json, "range", thinned.column(Column.RANGE_HIGH), thinned.column(Column.RANGE_LOW));
     writeBand(json, "residual", thinned, Column.RESIDUAL_HIGH, Column.RESIDUAL_LOW);
     double[] mse = thinned.column(Column.MSE_HIGH);
     Arrays.setAll(mse, i -> Math.log10(mse[i]));
@@ -89,6 +90,7 @@ record PageData(Map<String, Trace> traces, Map<String, Channel> channels, long r
     writeSteps(json, "time", thinned.column(Column.TIME_LOW), 1);
     writeSeries(json, "latestValues", trace.latestValues());
     writeSeries(json, "latestPredictions", trace.latestPredictions());
+    writeRange(json, "latestRange", trace.latestUpper(), trace.latestLower());
     double[] alarm = thinned.column(Column.ALARM);
     int[] alarmed = IntStream.range(0, alarm.length).filter(i -> alarm[i] > 0).toArray();
     json.writeFieldName("alarmedStretches");
@@ -104,6 +106,17 @@ record PageData(Map<String, Trace> traces, Map<String, Channel> channels, long r
       writeSeries(json, "low", thinned.column(low));
     }
     json.writeEndObject();
+  }
+
+  /** Blocks have none. */
+  private static void writeRange(JsonGenerator json, String name, double[] high, double[] low)
+      throws IOException {
+    if (Arrays.stream(high).anyMatch(Double::isFinite)) {
+      json.writeObjectFieldStart(name);
+      writeSeries(json, "high", high);
+      writeSeries(json, "low", low);
+      json.writeEndObject();
+    }
   }
 
   /** The step comes from the usual spread, so the detail beside a huge spike is kept. */

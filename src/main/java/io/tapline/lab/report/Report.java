@@ -3,6 +3,7 @@ package io.tapline.lab.report;
 import io.tapline.channel.BlockResult;
 import io.tapline.channel.Channel;
 import io.tapline.channel.Output;
+import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
 import io.tapline.config.TaplineException;
 import java.io.IOException;
@@ -15,7 +16,7 @@ import java.util.function.Consumer;
 
 /**
  * Gathers results and writes them as one self-contained HTML page: for each channel the signal and
- * its prediction, the residual with alarms, the rolling MSE and the weights.
+ * its prediction and expected range, the residual with alarms, the rolling MSE and the weights.
  *
  * <p>A long channel is thinned to the extremes of equal stretches, so no spike or alarm is lost and
  * memory does not grow with the count of samples. Not thread-safe.
@@ -42,7 +43,7 @@ public final class Report implements Consumer<Output> {
       trace(result.channel()).add(result);
     } else if (output instanceof BlockResult result) {
       trace(result.block().channel()).add(result);
-    } else {
+    } else if (output instanceof Reject) {
       rejects++;
     }
   }

@@ -13,6 +13,8 @@ final class ThinnedSeries {
     VALUE_LOW(-1),
     PREDICTION_HIGH(1),
     PREDICTION_LOW(-1),
+    RANGE_HIGH(1),
+    RANGE_LOW(-1),
     RESIDUAL_HIGH(1),
     RESIDUAL_LOW(-1),
     MSE_HIGH(1),
@@ -56,6 +58,12 @@ final class ThinnedSeries {
     widen(Column.MSE_HIGH, mse);
     widen(Column.TIME_LOW, time);
     widen(Column.ALARM, alarm ? 1 : 0);
+  }
+
+  /** Takes the expected range of the sample just added. */
+  void addRange(double lower, double upper) {
+    widen(Column.RANGE_LOW, lower);
+    widen(Column.RANGE_HIGH, upper);
   }
 
   /** Halves the limit on the count of stretches, and gives back the memory. */

@@ -23,6 +23,8 @@ final class Trace {
 
   private final double[] latestValues;
   private final double[] latestPredictions;
+  private final double[] latestLower;
+  private final double[] latestUpper;
   private long compared;
   private double squaredResiduals;
   private double squaredChanges;
@@ -32,11 +34,17 @@ final class Trace {
     thinned = new ThinnedSeries(stretches);
     latestValues = new double[Math.min(CLOSE_UP, stretches)];
     latestPredictions = new double[latestValues.length];
+    latestLower = new double[latestValues.length];
+    latestUpper = new double[latestValues.length];
   }
 
   void add(Result result) {
     begin(result.n(), result.event());
     add(millis(result.time()), result.value(), result.residual(), result.mse(), result.alarm());
+    thinned.addRange(result.lower(), result.upper());
+    int slot = (int) ((samples - 1) % latestValues.length);
+    latestLower[slot] = result.lower();
+    latestUpper[slot] = result.upper();
   }
 
   void add(BlockResult result) {
@@ -64,6 +72,8 @@ final class Trace {
     int slot = (int) (samples++ % latestValues.length);
     latestValues[slot] = value;
     latestPredictions[slot] = value - residual;
+    latestLower[slot] = Double.NaN;
+    latestUpper[slot] = Double.NaN;
     lastValue = value;
     alarms += alarm ? 1 : 0;
   }
@@ -88,6 +98,14 @@ final class Trace {
 
   double[] latestPredictions() {
     return oldestFirst(latestPredictions);
+  }
+
+  double[] latestLower() {
+    return oldestFirst(latestLower);
+  }
+
+  double[] latestUpper() {
+    return oldestFirst(latestUpper);
   }
 
   private double[] oldestFirst(double[] ring) {

@@ -2,7 +2,7 @@
 // One channel's plots. Users' text only ever goes into textContent.
 
 const COLORS = {
-  value: "#1f66b3", prediction: "#ef8a17", residual: "#52606f",
+  value: "#1f66b3", prediction: "#ef8a17", range: "#b0793a", residual: "#52606f",
   alarm: "#c62828", mse: "#1b8a6b", weights: "#6b4fbb", grid: "#edf0f4", axis: "#556373",
 };
 
@@ -60,6 +60,11 @@ function xAxis(shown) {
 // A line through every sample, or the band between the extremes where the channel was thinned.
 function band(label, color, {high, low}, opacity) {
   return {label, color, data: decode(high), low: low && decode(low), fill: color + opacity};
+}
+
+// A pale area with no outline, to lie behind the other lines. Blocks have no range.
+function expectedRange(range) {
+  return range ? [{...band("Expected range", COLORS.range, range, "38"), style: {width: 0}}] : [];
 }
 
 function drawPlot(parent, {x, lines, height, showX = true, y = yAxis(), range = paddedRange, sync, where, marks = []}) {
@@ -121,6 +126,7 @@ function drawHistory(parent, channel, sync) {
   const common = {x, sync, where};
   return [
     drawPlot(parent, {...common, height: 130, showX: false, lines: [
+      ...expectedRange(channel.range),
       band("Signal", COLORS.value, channel.value, "99"),
       {...band("Prediction", COLORS.prediction, channel.prediction, "77"), style: {alpha: 0.7}},
     ]}),
@@ -137,6 +143,7 @@ function drawLatest(parent, channel) {
   const values = decode(channel.latestValues);
   const x = values.map((_, i) => channel.firstN + channel.samples - values.length + i);
   return drawPlot(parent, {x, height: 172, where: i => `n ${x[i]}`, lines: [
+    ...expectedRange(channel.latestRange),
     {label: "Latest samples", color: COLORS.value, data: values, style: {width: 2}},
     {label: "Prediction", color: COLORS.prediction, data: decode(channel.latestPredictions), style: {width: 1.5}},
   ]});
@@ -164,7 +171,7 @@ function drawChannel(parent, channel, index) {
   facts.push(...Object.entries(channel.events).map(([event, count]) => `${count} ${event}`), " ");
   append(section, "span", facts.filter(Boolean).join(" · "), "facts");
   append(section, "span", formatCount(channel.alarms, "alarm"), channel.alarms > 0 ? "alarms" : "facts");
-  if (channel.handicap) append(section, "p", channel.handicap, "handicap");
+  if (channel.fitWarning) append(section, "p", channel.fitWarning, "warning");
   if (channel.note) append(section, "pre", channel.note);
   if (channel.samples === 0) return [];
   const grid = append(section, "div", "", "plots");

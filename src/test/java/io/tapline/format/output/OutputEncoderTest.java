@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tapline.channel.Block;
 import io.tapline.channel.BlockResult;
 import io.tapline.channel.Event;
+import io.tapline.channel.Forecast;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
@@ -34,16 +35,42 @@ class OutputEncoderTest {
   @Test
   void writesAResult() {
     assertThat(
-            encode(new Result("p7", 1042, 5, 71.5, 71.42, 0.08, 0.0061, 1.0204, false, Event.NONE)))
+            encode(
+                new Result(
+                    "p7",
+                    1042,
+                    5,
+                    71.5,
+                    71.42,
+                    0.08,
+                    0.0061,
+                    1.0204,
+                    false,
+                    Event.NONE,
+                    71.3,
+                    71.6)))
         .isEqualTo(
             "{'channel':'p7','n':1042,'ts':5,'value':71.5,'prediction':71.42,'residual':0.08,"
-                + "'mse':0.0061,'score':1.020,'alarm':false}");
+                + "'mse':0.0061,'score':1.020,'alarm':false,'lower':71.3,'upper':71.6}");
     double none = Double.NaN;
     assertThat(
-            encode(new Result("a", 1, Timed.NO_TIME, -1e-9, none, none, none, 0, true, Event.LATE)))
+            encode(
+                new Result(
+                    "a",
+                    1,
+                    Timed.NO_TIME,
+                    -1e-9,
+                    none,
+                    none,
+                    none,
+                    0,
+                    true,
+                    Event.LATE,
+                    none,
+                    none)))
         .isEqualTo(
             "{'channel':'a','n':1,'ts':null,'value':-1.0E-9,'prediction':null,'residual':null,"
-                + "'mse':null,'score':0.000,'alarm':true,'event':'late'}");
+                + "'mse':null,'score':0.000,'alarm':true,'event':'late','lower':null,'upper':null}");
   }
 
   @Test
@@ -53,6 +80,20 @@ class OutputEncoderTest {
     assertThat(encode(new BlockResult(block, 1, residuals, 1, new int[] {0, 1}, Event.NONE)))
         .isEqualTo(
             "{'channel':'a','n':1,'ts':42,'rate':10.0,'residual':[null,1.0],'mse':1.0,'alarms':[0,1]}");
+  }
+
+  @Test
+  void writesAForecast() {
+    double[][] numbers = {{71.4, 71.9}, {70.1, 70.2}, {72.6, 73.5}};
+    assertThat(encode(new Forecast("p7", 9, 5, 3_600_000, numbers[0], numbers[1], numbers[2])))
+        .isEqualTo(
+            "{'channel':'p7','n':9,'ts':5,'step':3600000,'forecast':[71.4,71.9],"
+                + "'lower':[70.1,70.2],'upper':[72.6,73.5]}");
+    assertThat(
+            encode(
+                new Forecast(
+                    "p7", 9, Timed.NO_TIME, Double.NaN, numbers[0], numbers[1], numbers[2])))
+        .contains("'ts':null,'step':null");
   }
 
   @Test
@@ -67,7 +108,8 @@ class OutputEncoderTest {
   @Test
   void aNameStaysItsText() throws IOException {
     String name = "a\"\\\n\u001B<script>😀".repeat(100);
-    byte[] json = encoder.encode(new Result(name, 1, 0, 0, 0, 0, 0, 1e300, false, Event.NONE));
+    byte[] json =
+        encoder.encode(new Result(name, 1, 0, 0, 0, 0, 0, 1e300, false, Event.NONE, 0, 0));
     assertThat(new ObjectMapper().readTree(json).get("channel").asText()).isEqualTo(name);
     assertThat(OutputEncoder.quote("a\n\"")).isEqualTo("\"a\\n\\\"\"");
   }

@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,6 +87,17 @@ class ReportTest {
   }
 
   @Test
+  void theExpectedRangeIsDrawn() throws IOException {
+    report.accept(result("a", 1, 0, false));
+    JsonNode channel = data(page("range", Map.of())).at("/channels/0");
+
+    for (String range : List.of("range", "latestRange")) {
+      assertThat(series(channel.get(range).get("low"))).containsExactly(-2);
+      assertThat(series(channel.get(range).get("high"))).containsExactly(3);
+    }
+  }
+
+  @Test
   void aBlockIsDrawnSampleBySample() throws IOException {
     double[] values = {1, 2, 4};
     Block block =
@@ -99,6 +111,7 @@ class ReportTest {
     assertThat(series(channel.at("/prediction/high"))).containsExactly(Double.NaN, 1, 1);
     assertThat(series(channel.get("time"))).containsExactly(1000, 1010, 1020);
     assertThat(channel.at("/alarmedStretches/0").asInt()).isEqualTo(2);
+    assertThat(channel.has("range")).isFalse();
     assertThat(channel.get("mse").asDouble()).isEqualTo(5);
     assertThat(channel.get("lastValueMse").asDouble()).isEqualTo(2.5);
   }
@@ -125,7 +138,7 @@ class ReportTest {
   }
 
   private static Result result(String channel, long n, double value, boolean alarm) {
-    return new Result(channel, n, n, value, 0, value, 1, 0, alarm, Event.NONE);
+    return new Result(channel, n, n, value, 0, value, 1, 0, alarm, Event.NONE, -2, 3);
   }
 
   private String page(String title, Map<String, Channel> channels) throws IOException {

@@ -1,0 +1,2 @@
+/** Least squares from running means, which outliers barely move. */
+package io.tapline.filter.fit;

@@ -1,0 +1,2 @@
+/** Forecasts many steps ahead, with their ranges. */
+package io.tapline.forecast;
