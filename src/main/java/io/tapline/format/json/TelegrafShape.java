@@ -76,11 +76,21 @@ final class TelegrafShape {
     }
   }
 
+  /** The fields of x are only inputs, unless there are no others: then each has the rest. */
   private void readAll(int fields, long time, RecordContext context) throws BadRecord {
     int prefix = names.slash().length();
+    if (!readNumbers(fields, /* inX= */ false, prefix, time, context)
+        && !readNumbers(fields, /* inX= */ true, prefix, time, context)) {
+      throw new BadRecord(Reason.NO_VALUE, "the metric has no numeric field");
+    }
+  }
+
+  /** Reads the numeric fields that are in x, or those that are not. False if there are none. */
+  private boolean readNumbers(
+      int fields, boolean inX, int prefix, long time, RecordContext context) {
     boolean any = false;
     for (int end = tree.after(fields), node = fields + 1; node < end; node = tree.after(node)) {
-      if (tree.kind(node) != RecordTree.TEXT && !readings.isX(node)) {
+      if (tree.kind(node) != RecordTree.TEXT && readings.isX(node) == inX) {
         any = true;
         try {
           readings.give(tree.addName(node, names.keep(prefix)).name(), time, node, fields, context);
@@ -89,9 +99,7 @@ final class TelegrafShape {
         }
       }
     }
-    if (!any) {
-      throw new BadRecord(Reason.NO_VALUE, "the metric has no numeric field");
-    }
+    return any;
   }
 
   private void readNamed(int fields, long time, RecordContext context) {

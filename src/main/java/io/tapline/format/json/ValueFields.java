@@ -28,8 +28,12 @@ final class ValueFields implements SampleAssembler.Wording {
   /** The nodes of the current record's {@link #xFields}. */
   private final int[] xNodes;
 
+  /** The first {@link #inputCount} are the nodes that the current value is predicted from. */
+  private final int[] inputs = new int[Shape.MAX_REGRESSORS];
+
   private boolean hasX;
   private int valueNode;
+  private int inputCount;
 
   ValueFields(RecordTree tree, InputSettings settings) {
     this.tree = tree;
@@ -78,30 +82,67 @@ final class ValueFields implements SampleAssembler.Wording {
   /** Gives the sample with a value that was worked out from a node. */
   void sample(String channel, long time, int node, double value, RecordContext context)
       throws BadRecord {
-    valueNode = node;
+    findInputs(node, /* opensVector= */ true);
     Shape shape = Shape.OWN_PAST;
     double[] x = Sample.NO_X;
-    if (hasX) {
-      x = new double[checkedWidth(isVector() ? tree.count(xNodes[0]) : xNodes.length)];
-      for (int i = 0, entry = xNodes[0] + 1; i < x.length; i++) {
-        x[i] = number(isVector() ? entry : xNodes[i]);
-        entry = isVector() ? tree.after(entry) : entry;
+    if (inputCount > 0) {
+      x = new double[inputCount];
+      for (int i = 0; i < x.length; i++) {
+        x[i] = number(inputs[i]);
       }
       shape = isVector() || xIsList ? Shape.regressors(x.length) : Shape.REFERENCE;
     }
     assembler.sample(channel, time, value, shape, x, this, context);
   }
 
+  /** Compares nodes and not names, since the settings can spell one field in many ways. */
+  private void findInputs(int value, boolean opensVector) throws BadRecord {
+    valueNode = value;
+    inputCount = 0;
+    if (!hasX) {
+      return;
+    }
+    if (opensVector && isVector()) {
+      int end = tree.after(xNodes[0]);
+      for (int entry = xNodes[0] + 1; entry < end; entry = tree.after(entry)) {
+        addInput(entry);
+      }
+    } else {
+      for (int node : xNodes) {
+        addInput(node);
+      }
+    }
+  }
+
+  /** Leaves out the value itself, which would predict it perfectly and tell nothing. */
+  private void addInput(int node) throws BadRecord {
+    if (node != valueNode) {
+      checkedWidth(inputCount + 1);
+      inputs[inputCount++] = node;
+    }
+  }
+
   @Override
   public String describe(int entry, double number) {
-    if (entry < 0 || isVector()) {
+    int node = entry < 0 ? valueNode : inputs[entry];
+    // An entry of a vector needs no name while its index is the one in the record.
+    boolean isPlain = entry < 0 || (isVector() && node == xNodes[0] + 1 + entry);
+    return (isPlain ? "" : ", the field " + Reject.excerpt(label(node)) + ",")
+        + " is "
+        + tree.describe(node);
+  }
+
+  /** What the settings would call the first faulty entry of x. */
+  private String label(int node) {
+    if (isVector()) {
       // Every entry before the first faulty one is a single node.
-      return " is " + tree.describe(entry < 0 ? valueNode : xNodes[0] + 1 + entry);
+      return xFields[0].label + "." + (node - xNodes[0] - 1);
     }
-    return ", the field "
-        + Reject.excerpt(xFields[entry].label)
-        + ", is "
-        + tree.describe(xNodes[entry]);
+    int field = 0;
+    while (xNodes[field] != node) {
+      field++;
+    }
+    return xFields[field].label;
   }
 
   private boolean isVector() {
@@ -125,19 +166,20 @@ final class ValueFields implements SampleAssembler.Wording {
     int rateNode = tree.member(object, RATE);
     double rate =
         tree.kind(rateNode) == RecordTree.NULL ? 0 : TimeParser.checkedRate(number(rateNode));
-    Shape shape = hasX ? blockShape(values.length) : Shape.OWN_PAST;
-    double[] x = hasX ? blockX(shape, values.length) : Sample.NO_X;
+    findInputs(array, /* opensVector= */ false);
+    Shape shape = inputCount > 0 ? blockShape(values.length) : Shape.OWN_PAST;
+    double[] x = inputCount > 0 ? blockX(shape, values.length) : Sample.NO_X;
     return new Block(channel, time, rate, values, shape, x, Block.Encoding.JSON, origin);
   }
 
   /** Checks every length before anything is allocated for x. */
   private Shape blockShape(int samples) throws BadRecord {
-    for (int node : xNodes) {
-      requireArray(node, samples, "x must have one entry for each of the block's samples: ");
+    for (int i = 0; i < inputCount; i++) {
+      requireArray(inputs[i], samples, "x must have one entry for each of the block's samples: ");
     }
     int first = xNodes[0] + 1;
     if (xIsList) {
-      return Shape.regressors(checkedWidth(xNodes.length));
+      return Shape.regressors(inputCount);
     }
     if (tree.kind(first) != RecordTree.ARRAY) {
       return Shape.REFERENCE;
@@ -152,8 +194,8 @@ final class ValueFields implements SampleAssembler.Wording {
   private double[] blockX(Shape shape, int samples) {
     double[] x = new double[samples * shape.width()];
     if (xIsList || shape.kind() == Shape.Kind.REFERENCE) {
-      for (int i = 0; i < xNodes.length; i++) {
-        copy(xNodes[i], x, i, xNodes.length);
+      for (int i = 0; i < inputCount; i++) {
+        copy(inputs[i], x, i, inputCount);
       }
     } else {
       for (int i = 0, row = xNodes[0] + 1; i < samples; i++, row = tree.after(row)) {

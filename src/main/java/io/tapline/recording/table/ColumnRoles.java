@@ -166,7 +166,10 @@ final class ColumnRoles {
   private List<Value> numeric() throws UnreadableFileException {
     List<Value> numeric = new ArrayList<>();
     Set<String> names = new HashSet<>();
-    for (int i : where(this::mayHoldReadings)) {
+    IntPredicate isOther = i -> mayHoldReadings(i) && !contains(x, i);
+    // The columns of x are only inputs, unless no other has numbers: then each has the rest.
+    boolean hasOthers = where(isOther.and(i -> kinds.get(i) == CellKind.NUMBER)).length > 0;
+    for (int i : where(hasOthers ? isOther : this::mayHoldReadings)) {
       if (!names.add(name(i))) {
         throw twice(name(i));
       }
@@ -186,7 +189,6 @@ final class ColumnRoles {
     return column != time
         && column != clock
         && !contains(channel, column)
-        && !contains(x, column)
         && !isRowNumber
         && switch (kinds.get(column)) {
           case NUMBER, BLANK -> true;

@@ -7,16 +7,17 @@ import io.tapline.channel.Reject.Reason;
 import io.tapline.channel.SampleAssembler;
 import io.tapline.config.InputSettings;
 import io.tapline.config.TaplineException;
-import io.tapline.filter.Shape;
 import io.tapline.format.BadRecord;
 import io.tapline.format.Limits;
 import io.tapline.format.RecordContext;
 import io.tapline.recording.source.PeekableInput;
+import io.tapline.recording.source.Predictors;
 import io.tapline.recording.source.UnreadableFileException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +28,19 @@ public final class TableReader implements SampleAssembler.Wording {
   private final CellNumbers numbers;
   private final CellTimes times;
   private final SampleAssembler assembler;
-  private final Shape shape;
+
+  /** For each of the values. */
+  private final List<Predictors> predictors;
+
   private final int width;
   private final Consumer<Input> out;
 
   // What is being read.
   private @Nullable TableRow current;
-  private int valueColumn;
+  private int valueIndex;
+
+  /** The row's numbers by column, of which only those of x are filled in. */
+  private final double[] cells;
 
   private TableReader(
       PeekableInput source, TableDialect layout, InputSettings settings, Consumer<Input> out)
@@ -43,9 +50,12 @@ public final class TableReader implements SampleAssembler.Wording {
     this.numbers = new CellNumbers(columns, lookAhead, settings);
     this.times = new CellTimes(columns, lookAhead, settings);
     this.assembler = new SampleAssembler(settings.missing());
-    boolean isReference = columns.x.length == 1 && !settings.x().isList();
-    this.shape = isReference ? Shape.REFERENCE : Shape.regressors(columns.x.length);
+    this.predictors =
+        columns.values.stream()
+            .map(value -> Predictors.of(value.index(), columns.x, settings.x().isList()))
+            .toList();
     this.width = layout.width();
+    this.cells = new double[width];
     this.out = out;
   }
 
@@ -98,13 +108,12 @@ public final class TableReader implements SampleAssembler.Wording {
       checkSize(row);
       long time = times.of(row);
       String prefix = prefix(row);
-      double[] x = new double[columns.x.length];
-      for (int i = 0; i < x.length; i++) {
-        x[i] = numbers.parse(row, columns.x[i]);
+      for (int column : columns.x) {
+        cells[column] = numbers.parse(row, column);
       }
-      for (ColumnRoles.Value column : columns.values) {
-        valueColumn = column.index();
-        double value = numbers.parse(row, valueColumn);
+      for (valueIndex = 0; valueIndex < predictors.size(); valueIndex++) {
+        ColumnRoles.Value column = columns.values.get(valueIndex);
+        double value = numbers.parse(row, column.index());
         String channel =
             prefix.isEmpty()
                 ? column.name()
@@ -112,7 +121,8 @@ public final class TableReader implements SampleAssembler.Wording {
         if (Limits.isTooLongAName(channel)) {
           context.reject(Limits.nameTooLong());
         } else if (!Double.isNaN(value) || column.isSure()) {
-          assembler.sample(channel, time, value, shape, x, this, context);
+          Predictors x = predictors.get(valueIndex);
+          assembler.sample(channel, time, value, x.shape(), x.pick(cells), this, context);
         }
       }
     } catch (BadRecord fault) {
@@ -122,7 +132,10 @@ public final class TableReader implements SampleAssembler.Wording {
 
   @Override
   public String describe(int entry, double number) {
-    int column = entry < 0 ? valueColumn : columns.x[entry];
+    int column =
+        entry < 0
+            ? columns.values.get(valueIndex).index()
+            : predictors.get(valueIndex).column(entry);
     String cell = Objects.requireNonNull(current).text(column);
     return (entry < 0 ? "" : ", the column " + Reject.excerpt(columns.name(column)) + ",")
         + " is "
