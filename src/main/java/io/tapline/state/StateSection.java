@@ -18,7 +18,8 @@ public enum StateSection {
   CHANGES(8, 1),
   DEVIATIONS(9, 1),
   MIXER(10, 1),
-  RIDGE_FIT(11, 1);
+  RIDGE_FIT(11, 1),
+  RUNAWAY_GUARD(12, 1);
 
   final int tag;
   final int version;

@@ -46,6 +46,13 @@ final class DelayLine {
     return FixedStepKernel.largestSize(values, start, length);
   }
 
+  /** As {@link #largestSize}, but of a delay line only so many of the newest taps. */
+  double largestOfLatest(int count) {
+    return kind == Shape.Kind.REGRESSORS
+        ? largestSize()
+        : FixedStepKernel.largestSize(values, start, Math.min(count, length));
+  }
+
   void save(StateWriter out) {
     if (kind != Shape.Kind.REGRESSORS) {
       out.writeDoubles(values, start, length);

@@ -15,7 +15,8 @@ import io.tapline.state.StateWriter;
  * turns into weights and a subclass steps after each error.
  *
  * <p>State is the delay line, the count of steps, the link's parameter, z, and what the subclass
- * adds. Nothing derived from them is kept, so a restored filter cannot differ.
+ * adds; and, in a section of its own, the {@link RunawayGuard}. Nothing derived from them is kept,
+ * so a restored filter cannot differ.
  */
 public abstract sealed class FixedStep implements Filter
     permits GradientFilter, NlmsFilter, RlsFilter {
@@ -35,6 +36,7 @@ public abstract sealed class FixedStep implements Filter
   /** How many times the filter has adapted. */
   long steps;
 
+  private final RunawayGuard guard;
   private double prediction;
 
   FixedStep(FilterSpec.Fixed spec, Shape shape) {
@@ -42,8 +44,11 @@ public abstract sealed class FixedStep implements Filter
     link = Link.of(spec);
     z = new double[taps.length];
     keep = 1 - spec.weights().leak();
+    guard = new RunawayGuard(taps);
     if (!spec.weights().start().isEmpty()) {
-      link.invert(spec.weights().start().stream().mapToDouble(Double::doubleValue).toArray(), z);
+      double[] start = spec.weights().start().stream().mapToDouble(Double::doubleValue).toArray();
+      link.invert(start, z);
+      guard.trust(start);
     }
   }
 
@@ -65,17 +70,24 @@ public abstract sealed class FixedStep implements Filter
     return link.predict(kernel, z, taps);
   }
 
+  /** How many times a usual error the rule expected of the sample that it has just learned. */
+  double novelty() {
+    return 1;
+  }
+
   @Override
   public final double predict(Step step) {
     taps.takeInput(step.x, step.from());
     prediction = weigh();
-    return prediction;
+    return guard.stops(prediction) ? Double.NaN : prediction;
   }
 
   @Override
   public final void learn(double value) {
     adapt(value, prediction);
-    if (++steps % STEPS_BETWEEN_SWEEPS == 0) {
+    steps++;
+    guard.judge(value, prediction, this);
+    if (steps % STEPS_BETWEEN_SWEEPS == 0) {
       sweep();
     }
     taps.takeValue(value);
@@ -83,6 +95,7 @@ public abstract sealed class FixedStep implements Filter
 
   @Override
   public final void observe(double value) {
+    guard.note(value);
     taps.takeValue(value);
   }
 
@@ -100,11 +113,16 @@ public abstract sealed class FixedStep implements Filter
   @Override
   public final void save(StateWriter out) {
     StateSection.FIXED_STEP.write(out, this::write);
+    StateSection.RUNAWAY_GUARD.write(out, guard::save);
   }
 
   @Override
   public final void load(SavedSections saved) {
     saved.read(StateSection.FIXED_STEP, this::read);
+    saved.read(StateSection.RUNAWAY_GUARD, guard::load);
+    if (!saved.has(StateSection.RUNAWAY_GUARD)) {
+      guard.trust(weights());
+    }
   }
 
   void write(StateWriter out) {

@@ -20,6 +20,9 @@ final class RlsFilter extends FixedStep {
    */
   private static final double MAX_GROWTH = 1e6;
 
+  /** Lets a filter with too short a memory get through an ordinary start. */
+  private static final double MAX_LASTING_NOVELTY = 10;
+
   private final double forgetting;
   private final double maxDiagonal;
   private final double[] diagonal;
@@ -29,6 +32,9 @@ final class RlsFilter extends FixedStep {
 
   /** Scratch space for P x. */
   private final double[] direction;
+
+  /** lambda + x'P x in the latest step. */
+  private double errorVariance;
 
   RlsFilter(FilterSpec.Rls spec, Shape shape) {
     super(spec, shape);
@@ -56,6 +62,17 @@ final class RlsFilter extends FixedStep {
       direction[j] = weighted;
     }
     kernel.step(z, keep, (value - prediction) / denominator, direction, 0);
+    errorVariance = denominator;
+  }
+
+  /**
+   * After a start or a silence RLS fits its first samples exactly, and knows that it guesses. With
+   * a memory shorter than its inputs it never stops guessing, which is no excuse.
+   */
+  @Override
+  double novelty() {
+    double novelty = Math.sqrt(errorVariance);
+    return (1 - forgetting) * z.length > 1 ? Math.min(novelty, MAX_LASTING_NOVELTY) : novelty;
   }
 
   private void updateColumn(double[] column, double towardsDirection, double weighted) {
