@@ -2,6 +2,7 @@ package io.tapline.lab.tune;
 
 import io.tapline.channel.Sample;
 import io.tapline.filter.FilterSpec;
+import io.tapline.filter.FilterSpec.Gradient;
 import io.tapline.filter.FilterSpec.Nlms;
 import io.tapline.filter.FilterSpec.Rls;
 import io.tapline.filter.FilterSpec.Weights;
@@ -20,9 +21,9 @@ import java.util.stream.IntStream;
  * exactly what ran.
  *
  * @param spec the filter
- * @param parameters what the rule needs beside its name and taps, as YAML; empty for {@code auto}
+ * @param misadjustment the fraction by which it should settle above the least MSE
  */
-record Candidate(FilterSpec spec, String parameters) {
+record Candidate(FilterSpec spec, double misadjustment) {
   /** At the paper's U, the sum of the target's sizes, EG's last stretch is very slow. */
   private static final double TOTAL_WEIGHT_ROOM = 2;
 
@@ -32,14 +33,21 @@ record Candidate(FilterSpec spec, String parameters) {
   /** NLMS's epsilon and RLS's delta, as a share of the input's own scale. */
   private static final double REGULARISATION = 1e-3;
 
+  /** NLMS and RLS burst by fitting faint input, which more regularisation prevents. */
+  private static final double GENTLER_REGULARISATION = 10;
+
   private static final MathContext DIGITS = new MathContext(3);
 
   static Candidate auto(int taps) {
-    return new Candidate(FilterSpec.of(Rule.AUTO, taps), "");
+    return new Candidate(FilterSpec.of(Rule.AUTO, taps), Double.NaN);
   }
 
-  /** {@code auto}, and then each other rule set to settle this fraction above the least MSE. */
-  static List<Candidate> all(int taps, Moments moments, BestFit fit, double misadjustment) {
+  /**
+   * {@code auto}, and then each other rule set to settle a fraction above the least MSE.
+   *
+   * @param safe the fraction for the rules that do not follow the input's power at once
+   */
+  static List<Candidate> all(int taps, Moments moments, BestFit fit, double wanted, double safe) {
     List<Candidate> all = new ArrayList<>(List.of(auto(taps)));
     double[][] correlation = moments.correlation();
     double totalWeight = round(TOTAL_WEIGHT_ROOM * fit.sumOfSizes());
@@ -50,42 +58,69 @@ record Candidate(FilterSpec spec, String parameters) {
       double u = rule.hasTotalWeight() ? totalWeight : 0;
       SteadyState theory =
           SteadyState.of(FilterSpec.fixedStep(rule, taps, 1, u), fit.target, correlation);
-      double eta = round(theory.learningRateFor(misadjustment));
+      double eta = round(theory.learningRateFor(safe));
       if (eta > 0) {
-        String parameters = "eta: " + text(eta) + (u > 0 ? ", u: " + text(u) : "");
-        all.add(new Candidate(FilterSpec.fixedStep(rule, taps, eta, u), parameters));
+        all.add(new Candidate(FilterSpec.fixedStep(rule, taps, eta, u), safe));
       }
     }
-    all.add(nlms(taps, moments, misadjustment));
+    // NLMS has a misadjustment of mu / (2 - mu).
+    all.add(nlms(taps, 2 * wanted / (1 + wanted), REGULARISATION * moments.inputPower(), wanted));
     if (moments.inputs <= MAX_RLS_INPUTS) {
-      all.add(rls(taps, moments, misadjustment));
+      // RLS has one of inputs (1 - forgetting) / (1 + forgetting).
+      double fading = 2 * safe / (moments.inputs + safe);
+      all.add(rls(taps, fading, REGULARISATION * leastVariance(moments), safe));
     }
     return all;
   }
 
-  /** NLMS has a misadjustment of mu / (2 - mu). */
-  private static Candidate nlms(int taps, Moments moments, double misadjustment) {
-    double mu = round(2 * misadjustment / (1 + misadjustment));
-    double epsilon = round(REGULARISATION * moments.inputPower());
+  /** The same rule, which must not be {@code auto}, at half the step. */
+  Candidate gentler() {
+    double less = misadjustment / (2 + misadjustment);
+    if (spec instanceof Nlms nlms) {
+      return nlms(spec.taps(), nlms.mu() / 2, GENTLER_REGULARISATION * nlms.epsilon(), less);
+    }
+    if (spec instanceof Rls rls) {
+      double fading = 1 - rls.forgetting();
+      return rls(spec.taps(), fading / 2, GENTLER_REGULARISATION * rls.delta(), less);
+    }
+    Gradient gradient = (Gradient) spec;
+    double eta = round(gradient.learningRate() / 2);
     return new Candidate(
-        new Nlms(taps, mu, epsilon, Weights.ZERO),
-        "mu: " + text(mu) + ", epsilon: " + text(epsilon));
+        FilterSpec.fixedStep(spec.rule(), spec.taps(), eta, gradient.totalWeight()), less);
   }
 
-  /** RLS has a misadjustment of inputs (1 - forgetting) / (1 + forgetting). */
-  private static Candidate rls(int taps, Moments moments, double misadjustment) {
-    double fading = round(2 * misadjustment / (moments.inputs + misadjustment));
-    double leastVariance =
-        IntStream.range(0, moments.inputs)
-            .mapToDouble(i -> moments.covariance[i][i])
-            .filter(variance -> variance > 0)
-            .min()
-            .orElseThrow();
-    double forgetting = BigDecimal.ONE.subtract(BigDecimal.valueOf(fading)).doubleValue();
-    double delta = round(Math.max(REGULARISATION * leastVariance, Double.MIN_NORMAL));
+  /** What the rule needs beside its name and taps, as YAML; empty for {@code auto}. */
+  String parameters() {
+    if (spec instanceof Nlms nlms) {
+      return "mu: " + text(nlms.mu()) + ", epsilon: " + text(nlms.epsilon());
+    }
+    if (spec instanceof Rls rls) {
+      return "forgetting: " + text(rls.forgetting()) + ", delta: " + text(rls.delta());
+    }
+    if (spec instanceof Gradient gradient) {
+      String u = spec.rule().hasTotalWeight() ? ", u: " + text(gradient.totalWeight()) : "";
+      return "eta: " + text(gradient.learningRate()) + u;
+    }
+    return "";
+  }
+
+  private static Candidate nlms(int taps, double mu, double epsilon, double misadjustment) {
+    return new Candidate(new Nlms(taps, round(mu), round(epsilon), Weights.ZERO), misadjustment);
+  }
+
+  private static Candidate rls(int taps, double fading, double delta, double misadjustment) {
+    double forgetting = BigDecimal.ONE.subtract(BigDecimal.valueOf(round(fading))).doubleValue();
     return new Candidate(
-        new Rls(taps, forgetting, delta, Weights.ZERO),
-        "forgetting: " + text(forgetting) + ", delta: " + text(delta));
+        new Rls(taps, forgetting, round(Math.max(delta, Double.MIN_NORMAL)), Weights.ZERO),
+        misadjustment);
+  }
+
+  private static double leastVariance(Moments moments) {
+    return IntStream.range(0, moments.inputs)
+        .mapToDouble(i -> moments.covariance[i][i])
+        .filter(variance -> variance > 0)
+        .min()
+        .orElseThrow();
   }
 
   /** Zero for a number that is not finite. */

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.Collectors;
 
 /** Every rule on one channel at equal steady-state MSE, and which of them to use. */
 final class Comparison {
@@ -23,6 +24,7 @@ final class Comparison {
   private final double leastMse;
   private final double variance;
   private final double offsetShare;
+  private final Burstiness burstiness;
   private final List<Trial> trials;
 
   Comparison(RecordedChannel series, int taps, Moments moments, double misadjustment) {
@@ -33,9 +35,11 @@ final class Comparison {
     offsetShare = 1 - moments.inputVariance() / moments.inputPower();
     variance = moments.valueVariance();
     IntToDoubleFunction level = i -> (1 + 2 * misadjustment) * fit.loss(i) + NOISE_FLOOR * variance;
+    burstiness = Burstiness.of(series, taps);
+    double safe = Math.min(misadjustment, burstiness.safeMisadjustment());
     trials =
-        Candidate.all(taps, moments, fit, misadjustment).parallelStream()
-            .map(candidate -> Trial.run(candidate, series, level))
+        Candidate.all(taps, moments, fit, misadjustment, safe).parallelStream()
+            .map(candidate -> Trial.stable(candidate, series, level))
             .toList();
   }
 
@@ -80,13 +84,15 @@ final class Comparison {
       Candidate candidate = trial.candidate();
       table.add(
           candidate.spec().rule().label(),
-          candidate.parameters(),
-          candidate.spec().selfTuning() ? "" : TextTable.number((1 + misadjustment) * leastMse),
+          trial.diverged() ? "" : candidate.parameters(),
+          candidate.spec().selfTuning() || trial.diverged()
+              ? ""
+              : TextTable.number((1 + candidate.misadjustment()) * leastMse),
           trial.diverged() ? "diverged" : TextTable.number(trial.settledMse()),
           trial.diverged() ? "" : TextTable.number(trial.overallMse()),
           trial.diverged() ? "" : TextTable.count(trial.samplesToConverge()));
     }
-    return heading() + table + offsetNote();
+    return heading() + table + stabilityNote() + offsetNote();
   }
 
   private String heading() {
@@ -107,6 +113,23 @@ final class Comparison {
         series.firstN + series.resultsBefore(Trial.settledFrom(series)),
         series.firstN + series.results() - 1,
         TextTable.number(leastMse));
+  }
+
+  private String stabilityNote() {
+    String lowered =
+        trials.stream()
+            .map(Trial::candidate)
+            .filter(candidate -> candidate.misadjustment() < misadjustment)
+            .map(candidate -> candidate.spec().rule().label())
+            .collect(Collectors.joining(", "));
+    if (lowered.isEmpty()) {
+      return "";
+    }
+    return String.format(
+        Locale.ROOT,
+        "Steps lowered to stay stable: %s.\nThe input's loudest stretch has %.1f times its mean power.\n",
+        lowered,
+        burstiness.ratio());
   }
 
   private String offsetNote() {

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.tapline.channel.Channel;
+import io.tapline.channel.Event;
 import io.tapline.channel.Result;
 import io.tapline.channel.Sample;
 import io.tapline.config.Models;
 import io.tapline.config.TaplineException;
 import io.tapline.filter.Rule;
+import io.tapline.testing.Speech;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,6 +22,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TuningTest {
+  private static final List<String> FIXED_RULES =
+      List.of("gd", "egu", "eg", "two-step", "two-step-eg", "nlms", "rls");
   private static final int SETTINGS = 2;
   private static final int PREDICTED = 3;
   private static final int MEASURED = 4;
@@ -32,7 +36,7 @@ class TuningTest {
   void everyRuleSettlesWherePredictedAndItsPrintedSettingsRepeatThat(String kind) {
     List<Sample> samples = samples("c", kind, 20_000);
     String text = tune(samples, "{}");
-    for (String rule : List.of("gd", "egu", "eg", "two-step", "two-step-eg", "nlms", "rls")) {
+    for (String rule : FIXED_RULES) {
       double measured = Double.parseDouble(cell(text, rule, MEASURED));
       Models models = Models.parse("{rule: " + rule + ", " + cell(text, rule, SETTINGS) + "}");
 
@@ -44,6 +48,24 @@ class TuningTest {
           .as(rule)
           .isCloseTo(measured, withinPercentage(0.05));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void everyStepForSpeechIsStableOnOtherSpeechToo(boolean isEcho) {
+    String text = tune(Speech.samples(1, 20_000, isEcho), "{}");
+    assertThat(text).contains("Steps lowered to stay stable: gd, egu, eg, two-step, two-step-eg");
+    for (int seed = 1; seed <= 3; seed++) {
+      assertStable(text, Speech.samples(seed, 20_000, isEcho), Speech.PEAK);
+    }
+  }
+
+  @Test
+  void aStepThatBurstsOnSteadyInputIsHalved() {
+    List<Sample> samples = samples("c", "reference", 5000);
+    String text = Tuning.of(samples::forEach, Models.parse("taps: 2"), 0.9, reject -> {}).text();
+    assertThat(text).contains("Steps lowered to stay stable: gd");
+    assertStable(text, samples, 8);
   }
 
   @Test
@@ -170,6 +192,18 @@ class TuningTest {
           });
     }
     return samples;
+  }
+
+  private static void assertStable(String text, List<Sample> samples, double limit) {
+    int taps = Models.parse(text).forChannel("c").filter().taps();
+    for (String rule : FIXED_RULES) {
+      String model = "{rule: %s, taps: %d, %s}".formatted(rule, taps, cell(text, rule, SETTINGS));
+      Channel channel = new Channel(Models.parse(model).forChannel("c"));
+      assertThat(samples.stream().map(sample -> (Result) channel.process(sample)))
+          .as(model)
+          .filteredOn(r -> r.event() == Event.DIVERGED || Math.abs(r.residual()) > limit)
+          .isEmpty();
+    }
   }
 
   private static String tune(List<Sample> samples, String model) {
