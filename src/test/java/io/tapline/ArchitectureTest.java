@@ -49,7 +49,12 @@ class ArchitectureTest {
           new Layer("order"),
           new Layer("config", "org.snakeyaml.."),
           new Layer("format", JACKSON, "ch.randelshofer.."),
-          new Layer("recording", "ch.randelshofer..", "de.siegmar..", "org.apache.commons.io.."),
+          new Layer(
+              "recording",
+              "ch.randelshofer..",
+              "de.siegmar..",
+              "org.apache.commons.io..",
+              "javax.sound.sampled.."),
           new Layer("flink", FLINK, LOG),
           new Layer("kafka", FLINK, KAFKA, LOG),
           new Layer("job", FLINK),

@@ -6,14 +6,15 @@ import io.tapline.config.TaplineException;
 import io.tapline.lab.report.Report;
 import io.tapline.order.InMemoryChannels;
 import io.tapline.recording.Recording;
+import io.tapline.recording.wav.ResidualWav;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 /** Runs a recording through the job's own channel logic, with no Kafka or Flink. */
 @Command(
@@ -22,10 +23,9 @@ import picocli.CommandLine.Parameters;
         "Runs a recording through the filters. Results go to standard output as JSON Lines, and"
             + " rejects to standard error.")
 final class ReplayCommand implements Callable<Integer> {
-  @Parameters(
-      paramLabel = "FILE",
-      description = "CSV, JSON Lines, line protocol or binary blocks; - is standard input.")
-  private String file = "-";
+  @Mixin private RecordingOptions input = new RecordingOptions();
+
+  @Mixin private ResidualOption residualOption = new ResidualOption();
 
   @Mixin private ReportOption reportOption = new ReportOption();
 
@@ -34,40 +34,39 @@ final class ReplayCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Settings settings = options.load();
-    Path page = reportOption.pageBeside(file).orElse(null);
-    ReplayOutput output = new ReplayOutput(/* stopsWithReader= */ page == null);
-    try {
-      if (page == null) {
-        replay(settings, output, output);
-      } else {
-        replayAndDraw(settings, output, page);
+    Optional<Path> page = reportOption.pageBeside(input);
+    boolean writesFiles = residualOption.isWantedBeside(input) || page.isPresent();
+    ReplayOutput output = new ReplayOutput(/* stopsWithReader= */ !writesFiles);
+    Report report = new Report();
+    try (Recording recording = input.open(settings.input(), output::flush);
+        ResidualWav residual = residualOption.open(recording)) {
+      Consumer<Output> outputs = page.isPresent() ? output.andThen(report) : output;
+      outputs = residual == null ? outputs : outputs.andThen(residual);
+      InMemoryChannels channels = replay(recording, settings, output, outputs);
+      if (residual != null) {
+        residual.finish(output::warn);
       }
+      page.ifPresent(path -> report.write(path, input.name(), channels.byName()));
     } catch (ReplayOutput.ReaderGone e) {
       return ExitCode.OK;
     }
     return ExitCode.OK;
   }
 
-  private void replayAndDraw(Settings settings, ReplayOutput output, Path page) {
-    Report report = new Report();
-    InMemoryChannels channels = replay(settings, output, output.andThen(report));
-    report.write(page, Recording.name(file), channels.byName());
-  }
-
   private InMemoryChannels replay(
-      Settings settings, ReplayOutput output, Consumer<Output> outputs) {
+      Recording recording, Settings settings, ReplayOutput output, Consumer<Output> outputs) {
     InMemoryChannels channels =
         new InMemoryChannels(
             settings.models()::forChannel, settings.job().maxChannels(), outputs, output::advise);
     try {
-      Recording.read(file, settings.input(), channels, output::flush);
+      recording.read(channels, output::warn);
     } finally {
       // What was read before a failure still has its results.
       channels.finish();
       output.finish();
     }
     if (!output.hasResults()) {
-      throw new TaplineException(Recording.name(file) + " has no usable sample");
+      throw new TaplineException(input.name() + " has no usable sample");
     }
     return channels;
   }

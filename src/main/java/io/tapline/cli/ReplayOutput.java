@@ -62,6 +62,11 @@ final class ReplayOutput implements Consumer<Output> {
     errors.println("tapline: channel " + OutputEncoder.quote(channel) + ": " + advice);
   }
 
+  void warn(String warning) {
+    errors.println("tapline: " + warning);
+    errors.flush();
+  }
+
   void flush() {
     errors.flush();
     try {

@@ -17,7 +17,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** Compares the rules on a recording, and prints the settings to use. */
 @Command(
@@ -27,8 +26,7 @@ final class TuneCommand implements Callable<Integer> {
   /** No recording is long enough for a rule to settle closer than this. */
   private static final double MIN_MISADJUSTMENT = 1e-6;
 
-  @Parameters(paramLabel = "FILE", description = "The recording; - is standard input.")
-  private String file = "-";
+  @Mixin private RecordingOptions input = new RecordingOptions();
 
   @Option(
       names = "--misadjustment",
@@ -51,21 +49,23 @@ final class TuneCommand implements Callable<Integer> {
               + misadjustment);
     }
     Settings settings = options.load();
-    Optional<Path> page = reportOption.pageBeside(file);
-    Tuning tuning =
-        Tuning.of(
-            inputs -> Recording.read(file, settings.input(), inputs),
-            settings.models(),
-            misadjustment,
-            this::reject);
+    Optional<Path> page = reportOption.pageBeside(input);
+    Tuning tuning;
+    try (Recording recording = input.open(settings.input(), () -> {})) {
+      tuning =
+          Tuning.of(
+              inputs -> recording.read(inputs, text -> System.err.println("tapline: " + text)),
+              settings.models(),
+              misadjustment,
+              this::reject);
+    }
     if (rejects > 1) {
       System.err.println(rejects + " rejects in all; replay lists them");
     }
     // A settings file is UTF-8 whatever the terminal's locale.
     System.out.writeBytes(tuning.text().getBytes(UTF_8));
     System.out.flush();
-    page.ifPresent(
-        path -> report.write(path, "Tuning " + Recording.name(file), tuning.drawInto(report)));
+    page.ifPresent(path -> report.write(path, "Tuning " + input.name(), tuning.drawInto(report)));
     return ExitCode.OK;
   }
 

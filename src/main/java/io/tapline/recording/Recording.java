@@ -1,7 +1,5 @@
 package io.tapline.recording;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.tapline.channel.Input;
 import io.tapline.channel.Timed;
 import io.tapline.channel.Unordered;
@@ -11,19 +9,25 @@ import io.tapline.config.TaplineException;
 import io.tapline.format.Ascii;
 import io.tapline.format.WrongFormatHint;
 import io.tapline.format.input.RecordDecoder;
+import io.tapline.recording.source.FileSignature;
 import io.tapline.recording.source.PeekableInput;
 import io.tapline.recording.source.UnreadableFileException;
 import io.tapline.recording.table.TableDialect;
 import io.tapline.recording.table.TableReader;
-import java.io.FileNotFoundException;
+import io.tapline.recording.wav.WavInput;
+import io.tapline.recording.wav.WavReader;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a file of samples, of any size, in constant memory. */
-public final class Recording {
+public final class Recording implements AutoCloseable {
   private static final Map<String, Format> BY_EXTENSION =
       Map.of(
           "csv", Format.CSV,
@@ -34,30 +38,66 @@ public final class Recording {
           "lp", Format.INFLUX,
           "influx", Format.INFLUX);
 
-  private Recording() {}
+  private final String file;
+  private final InputSettings settings;
+  private final List<PeekableInput> sources = new ArrayList<>();
+  private @Nullable WavReader wav;
 
-  /**
-   * Gives each input of a file, or of standard input for "-", in order. With {@code input.reorder}
-   * they are {@link Unordered}, as the job's would be.
-   *
-   * @throws TaplineException if the file cannot be read, or could be read in more than one way
-   */
-  public static void read(String file, InputSettings settings, Consumer<Input> out) {
-    read(file, settings, out, () -> {});
+  private Recording(String file, InputSettings settings) {
+    this.file = file;
+    this.settings = settings;
   }
 
-  /** The same, with a chance to flush results whenever a pipe has no more input for now. */
-  public static void read(
-      String file, InputSettings settings, Consumer<Input> out, Runnable beforeWaiting) {
-    try (PeekableInput source = PeekableInput.open(file, settings, beforeWaiting)) {
-      while (source.extendHead() && source.headLines().length == 0) {
-        // The first line is still on its way.
+  /**
+   * Opens a file, or standard input for "-".
+   *
+   * @param reference a second WAV file, which holds x
+   * @param beforeWaiting a chance to flush results whenever a pipe has no more input for now
+   * @throws TaplineException if a file cannot be read
+   */
+  public static Recording open(
+      String file, @Nullable String reference, InputSettings settings, Runnable beforeWaiting) {
+    Recording recording = new Recording(file, settings);
+    try {
+      WavInput signal = recording.openSource(file, reference != null, beforeWaiting);
+      if (signal != null) {
+        WavInput x =
+            reference == null ? null : recording.openSource(reference, true, beforeWaiting);
+        recording.wav = new WavReader(signal, x, settings);
       }
-      Consumer<Input> inputs =
-          settings.reorder().isZero()
-              ? out
-              : input -> out.accept(input instanceof Timed timed ? new Unordered(timed, 0) : input);
-      read(source, format(file, settings, source.head()), settings, inputs);
+      return recording;
+    } catch (RuntimeException e) {
+      recording.close();
+      throw e;
+    }
+  }
+
+  /** Gives each input of a file, and leaves out any warnings. */
+  public static void read(String file, InputSettings settings, Consumer<Input> out) {
+    try (Recording recording = open(file, null, settings, () -> {})) {
+      recording.read(out, warning -> {});
+    }
+  }
+
+  /**
+   * Gives each input in order. With {@code input.reorder}, those that may have a time are {@link
+   * Unordered}, as the job's would be.
+   *
+   * @param warnings takes what the user should know of the file as a whole
+   * @throws TaplineException if the file cannot be read, or could be read in more than one way
+   */
+  public void read(Consumer<Input> out, Consumer<String> warnings) {
+    if (wav != null) {
+      wav.read(out, warnings);
+      return;
+    }
+    Consumer<Input> inputs =
+        settings.reorder().isZero()
+            ? out
+            : input -> out.accept(input instanceof Timed timed ? new Unordered(timed, 0) : input);
+    PeekableInput source = sources.get(0);
+    try {
+      read(source, format(source.head()), inputs);
     } catch (CharacterCodingException e) {
       throw new TaplineException(
           name(file)
@@ -65,13 +105,22 @@ public final class Recording {
               + settings.encoding()
               + "; set input.encoding, such as to windows-1252",
           e);
-    } catch (UnreadableFileException e) {
-      throw new TaplineException(name(file) + ": " + e.getMessage(), e);
-    } catch (FileNotFoundException e) {
-      throw new TaplineException("cannot read " + e.getMessage(), e);
     } catch (IOException e) {
-      throw new TaplineException("cannot read " + name(file) + ": " + e.getMessage(), e);
+      throw UnreadableFileException.explain(name(file), e);
     }
+  }
+
+  /** The recording as sound, for an option that needs it to be. */
+  public WavReader wav(String option) {
+    if (wav == null) {
+      throw new TaplineException(option + " needs a WAV file, which " + name(file) + " is not");
+    }
+    return wav;
+  }
+
+  @Override
+  public void close() {
+    sources.forEach(source -> IOUtils.closeQuietly(source::close));
   }
 
   /** What to call the file in a message. */
@@ -79,9 +128,51 @@ public final class Recording {
     return file.equals("-") ? "standard input" : file;
   }
 
-  private static void read(
-      PeekableInput source, Format format, InputSettings settings, Consumer<Input> out)
-      throws IOException {
+  /** Adds a file to the sources. Gives null unless it is WAV, whatever the settings say. */
+  private @Nullable WavInput openSource(String path, boolean mustBeWav, Runnable beforeWaiting) {
+    try {
+      PeekableInput source = PeekableInput.open(path, settings, beforeWaiting);
+      sources.add(source);
+      while (source.extendHead()
+          && source.headLines().length == 0
+          && !FileSignature.WAV.starts(source.head())) {
+        // The first line is still on its way.
+      }
+      if (FileSignature.WAV.starts(source.head())) {
+        return new WavInput(name(path), source.stream());
+      }
+      refuseOtherKinds(path, source.head(), mustBeWav);
+      return null;
+    } catch (IOException e) {
+      throw UnreadableFileException.explain(name(path), e);
+    }
+  }
+
+  private static void refuseOtherKinds(String path, byte[] head, boolean mustBeWav)
+      throws UnreadableFileException {
+    if (FileSignature.OTHER_AUDIO.starts(head)) {
+      throw new UnreadableFileException(
+          "it is sound in another format than little-endian WAV; convert it, as with sox or ffmpeg");
+    }
+    if (FileSignature.ARCHIVE.starts(head)) {
+      throw new UnreadableFileException(
+          "it is a spreadsheet or an archive; save it as CSV, or unpack it");
+    }
+    if (extension(path).equals("wav")) {
+      throw new UnreadableFileException(
+          head.length == 0 ? "it is empty" : "it does not start with a WAV header");
+    }
+    if (mustBeWav) {
+      throw new UnreadableFileException(
+          "--x is for two WAV files, and this is not one; name a field or column in input.x");
+    }
+  }
+
+  private static String extension(String path) {
+    return path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
+  }
+
+  private void read(PeekableInput source, Format format, Consumer<Input> out) throws IOException {
     if (format == Format.CSV) {
       TableReader.read(source, settings, out);
       return;
@@ -96,15 +187,8 @@ public final class Recording {
     }
   }
 
-  private static Format format(String file, InputSettings settings, byte[] head)
-      throws UnreadableFileException {
-    String start = new String(head, 0, Math.min(head.length, 4), ISO_8859_1);
-    if (start.equals("PK\3\4") || start.startsWith("\37\213")) {
-      throw new UnreadableFileException(
-          "it is a spreadsheet or an archive; save it as CSV, or unpack it");
-    }
-    Format named =
-        BY_EXTENSION.get(file.substring(file.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT));
+  private Format format(byte[] head) {
+    Format named = BY_EXTENSION.get(extension(file));
     // A job's own settings, whatever its topic holds, also serve to replay a table.
     if (named != Format.CSV && settings.format() != null) {
       return settings.format();

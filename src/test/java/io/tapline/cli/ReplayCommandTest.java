@@ -3,6 +3,7 @@ package io.tapline.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapline.recording.wav.WavFile;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -38,6 +39,10 @@ class ReplayCommandTest {
 
   private int run(String input, String... arguments) throws Exception {
     Files.writeString(folder.resolve("input"), input.replace('\'', '"'));
+    return runOnInput(arguments);
+  }
+
+  private int runOnInput(String... arguments) throws Exception {
     return replay(arguments)
         .redirectInput(folder.resolve("input").toFile())
         .redirectOutput(folder.resolve("results").toFile())
@@ -67,6 +72,46 @@ class ReplayCommandTest {
     assertThat(run("1\n", "-", "--report", "absent/page.html")).isEqualTo(1);
     assertThat(written("results")).isEmpty();
     assertThat(run("1\n", "-", "--set", "input.vaule=a")).isEqualTo(2);
+  }
+
+  @Test
+  void cancelsAnEchoFromWavToWav() throws Exception {
+    Files.write(folder.resolve("input"), WavFile.pcm16(1, 0.25, 0.125, -0.25));
+    Files.write(folder.resolve("far.wav"), WavFile.pcm16(1, 0.5, 0));
+    String model = "--set=model={rule: gd, taps: 1, eta: 1e-300, weights: [0.5]}";
+
+    assertThat(runOnInput("-", "--x=far.wav", "--residual=out.wav", "--report=page.html", model))
+        .isZero();
+
+    assertThat(written("results"))
+        .hasSize(3)
+        .first()
+        .asString()
+        .contains("\"track1\",\"n\":1,\"ts\":null,\"value\":0.25,\"prediction\":0.25");
+    assertThat(folder.resolve("out.wav")).hasBinaryContent(WavFile.pcm16(1, 0, 0.125, -0.25));
+    assertThat(written("errors")).anyMatch(line -> line.startsWith("tapline: far.wav is shorter"));
+    assertThat(folder.resolve("page.html")).content().contains("track1");
+  }
+
+  @Test
+  void writesOverNoInputAndTakesOnlyWavForItsWavOptions() throws Exception {
+    byte[] sound = WavFile.pcm16(1, 0.5);
+    String mic = Files.write(folder.resolve("input"), sound).toString();
+    String far = Files.write(folder.resolve("far.wav"), sound).toString();
+    String link = Files.createSymbolicLink(folder.resolve("link"), Path.of(far)).toString();
+    String table = Files.writeString(folder.resolve("a.csv"), "1\n").toString();
+    String out = folder.resolve("out").toString();
+
+    assertThat(runOnInput("-", "--residual", mic)).isEqualTo(1);
+    assertThat(Main.execute("replay", mic, "--x", far, "--residual", link)).isEqualTo(1);
+    assertThat(Main.execute("replay", mic, "--x", far, "--report", far)).isEqualTo(1);
+    assertThat(Main.execute("replay", mic, "--residual", out, "--report", out)).isEqualTo(1);
+    assertThat(Main.execute("replay", table, "--residual", out)).isEqualTo(1);
+    assertThat(Main.execute("replay", table, "--x", far)).isEqualTo(1);
+    assertThat(Main.execute("replay", far, "--x", link)).isEqualTo(2);
+
+    assertThat(List.of(mic, far)).allSatisfy(f -> assertThat(Path.of(f)).hasBinaryContent(sound));
+    assertThat(Path.of(out)).doesNotExist();
   }
 
   @ParameterizedTest

@@ -2,6 +2,8 @@ package io.tapline.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapline.recording.wav.WavFile;
+import io.tapline.testing.Speech;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +19,15 @@ class TuneCommandTest {
     Path report = folder.resolve("tune.html");
     assertThat(Main.execute("tune", recording(400), "--report", report.toString())).isZero();
     assertThat(report).content().contains("\"name\":\"flow\"", "two-step-eg", "\"weights\":{");
+  }
+
+  @Test
+  void tunesAWavFileAgainstItsReference() throws IOException {
+    Path mic = Files.write(folder.resolve("mic.wav"), WavFile.pcm16(1, Speech.sound(1, 2000)));
+    Path far = Files.write(folder.resolve("far.wav"), WavFile.pcm16(1, Speech.sound(2, 2000)));
+    Path report = folder.resolve("tune.html");
+    assertThat(Main.execute("tune", mic.toString(), "--x=" + far, "--report=" + report)).isZero();
+    assertThat(report).content().contains("2,000 samples, predicted from 16 taps of the reference");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tapline.config.InputSettings;
 import io.tapline.config.InputSettings.Format;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.FileInputStream;
@@ -62,8 +63,15 @@ public final class PeekableInput implements AutoCloseable {
     if (charset.equals(UTF_8) || settings.format() == Format.BINARY) {
       return in;
     }
+    InputStream bytes = new BufferedInputStream(in);
+    bytes.mark(FileSignature.BYTES);
+    boolean isWav = FileSignature.WAV.starts(bytes.readNBytes(FileSignature.BYTES));
+    bytes.reset();
+    if (isWav) {
+      return bytes;
+    }
     // The decoders read UTF-8, as Kafka's records are.
-    Reader text = new InputStreamReader(in, charset);
+    Reader text = new InputStreamReader(bytes, charset);
     return ReaderInputStream.builder().setReader(text).setCharset(UTF_8).get();
   }
 

@@ -1,0 +1,2 @@
+/** WAV files, in and out. */
+package io.tapline.recording.wav;
