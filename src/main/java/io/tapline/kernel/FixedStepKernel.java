@@ -109,11 +109,12 @@ public final class FixedStepKernel {
 
   /** The largest absolute value among {@code count} entries; NaN if one is NaN. */
   public static double largestSize(double[] values, int from, int count) {
-    double largest = 0;
+    // Sizes are in the same order as their bits, which are much quicker to compare.
+    long largest = 0;
     for (int i = 0; i < count; i++) {
-      largest = Math.max(largest, Math.abs(values[from + i]));
+      largest = Math.max(largest, Double.doubleToRawLongBits(values[from + i]) & Long.MAX_VALUE);
     }
-    return largest;
+    return Double.longBitsToDouble(largest);
   }
 
   private static Loops loops(int work) {
