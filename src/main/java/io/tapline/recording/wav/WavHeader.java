@@ -55,7 +55,7 @@ record WavHeader(AudioFormat format, long frames, long trailerBytes) {
     AudioFormat format = null;
     while (true) {
       ByteBuffer header = take(in, CHUNK_HEADER_BYTES);
-      String id = new String(header.array(), 0, 4, ISO_8859_1);
+      String id = ISO_8859_1.decode(header.slice(0, 4)).toString();
       long size = Integer.toUnsignedLong(header.getInt(4));
       rest -= CHUNK_HEADER_BYTES;
       if (id.equals("data")) {
@@ -103,7 +103,7 @@ record WavHeader(AudioFormat format, long frames, long trailerBytes) {
     ByteBuffer bare = ByteBuffer.allocate(44).order(LITTLE_ENDIAN);
     bare.put("RIFF".getBytes(ISO_8859_1)).putInt(bare.capacity() - CHUNK_HEADER_BYTES);
     bare.put("WAVEfmt ".getBytes(ISO_8859_1)).putInt(BASIC_FORMAT_BYTES);
-    bare.put(chunk.array(), 0, BASIC_FORMAT_BYTES).put("data".getBytes(ISO_8859_1));
+    bare.put(chunk.slice(0, BASIC_FORMAT_BYTES)).put("data".getBytes(ISO_8859_1));
     try {
       InputStream file = new ByteArrayInputStream(bare.array());
       return checked(

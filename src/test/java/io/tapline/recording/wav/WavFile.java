@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 
 /** Builds the bytes of WAV files, well made or not. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here is allocated whole.
 public final class WavFile {
   static final int PCM = 1;
   static final int FLOAT = 3;

@@ -123,7 +123,8 @@ class WavTest {
         };
     WavInput input = new WavInput("pipe", trickle);
     double[] frame = new double[2];
-    assertThat(input.next(frame) && input.next(frame) && !input.next(frame)).isTrue();
+    assertThat(List.of(input.next(frame), input.next(frame), input.next(frame)))
+        .containsExactly(true, true, false);
     assertThat(frame).containsExactly(0.25, -0.25);
   }
 
