@@ -26,7 +26,8 @@ public enum StateSection {
   SEASONS(16, 1),
   ERROR_SEASONS(17, 1),
   FORECASTER(18, 1),
-  SET_ASIDE(19, 1);
+  SET_ASIDE(19, 1),
+  RUNAWAY_GUARD(20, 1);
 
   final int tag;
   final int version;
