@@ -47,6 +47,10 @@ final class ResidualScale {
 
   /** Takes a sample. Nothing is clipped during warm-up, when there is no scale to clip to. */
   void add(double value, double residualSize, boolean warm) {
+    // A sensor that is stuck, and expected to stay so, has not become calmer.
+    if (warm && residualSize == 0 && value == lastValue) {
+      return;
+    }
     double present = get();
     boolean outlier = warm && residualSize > CLIP * present;
     double size = outlier ? CLIP * present : residualSize;

@@ -277,8 +277,8 @@ public final class Channel {
   /** Rejects an input of another shape, unless that has lasted or the channel has had it before. */
   private @Nullable Reject changeShape(Learner current, Timed input, Shape shape) {
     SavedSections earlier = setAside.find(shape);
-    int patience = shape.width() == 0 ? PATIENCE_WITHOUT_X : SHAPE_PATIENCE;
-    // A model that stood in for a missing x must not take over at every glitch.
+    int patience = shape.width() == 0 && earlier == null ? PATIENCE_WITHOUT_X : SHAPE_PATIENCE;
+    // A model with x is back at once. One without may only have stood in, and waits like a new one.
     if (current.countShape(shape) < patience && (earlier == null || shape.width() == 0)) {
       int samples = input instanceof Block block ? block.values().length : 1;
       for (int i = 0; i < samples; i++) {
@@ -287,7 +287,7 @@ public final class Channel {
       return Reject.of(
           input,
           Reason.SHAPE_CHANGED,
-          "the sample has %s but the channel has learned with %s; %d such samples in a row start a second model"
+          "the sample has %s but the channel has learned with %s; %d such samples in a row give that shape a model of its own"
               .formatted(shape.describe(), current.shape.describe(), patience));
     }
     current.countShape(current.shape);

@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
 final class DemoCommand implements Callable<Integer> {
   private static final int SAMPLES_EACH = 5000;
   private static final long SAMPLE_MILLIS = 100;
-  private static final long METER_MILLIS = 1_800_000;
+  private static final long METER_MILLIS = 3_600_000;
   private static final int PARTITIONS = 4;
 
   @Mixin private SettingsOptions options = new SettingsOptions();

@@ -61,6 +61,15 @@ final class RecordingOptions {
     outputs.put(output, what);
   }
 
+  /** The same for the file of an option, which must also be one that can be written. */
+  void claimFile(Path output, String option, String what) throws IOException {
+    if (output.toString().equals("-")) {
+      throw new SettingsException(option + " needs a file; standard output has the results");
+    }
+    claim(output, what);
+    OutputFile.requireWritable(output, what);
+  }
+
   /** Standard input may be a file too. */
   private static Path path(String input) {
     return Path.of(input.equals("-") ? "/dev/stdin" : input);

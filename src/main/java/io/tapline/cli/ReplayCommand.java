@@ -1,6 +1,7 @@
 package io.tapline.cli;
 
 import io.tapline.channel.Output;
+import io.tapline.cli.ForecastsOption.ForecastFile;
 import io.tapline.config.Settings;
 import io.tapline.config.TaplineException;
 import io.tapline.lab.report.Report;
@@ -27,6 +28,8 @@ final class ReplayCommand implements Callable<Integer> {
 
   @Mixin private ResidualOption residualOption = new ResidualOption();
 
+  @Mixin private ForecastsOption forecastsOption = new ForecastsOption();
+
   @Mixin private ReportOption reportOption = new ReportOption();
 
   @Mixin private SettingsOptions options = new SettingsOptions();
@@ -35,13 +38,20 @@ final class ReplayCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Settings settings = options.load();
     Optional<Path> page = reportOption.pageBeside(input);
-    boolean writesFiles = residualOption.isWantedBeside(input) || page.isPresent();
+    boolean writesForecasts = forecastsOption.isWantedBeside(input, settings.models());
+    boolean writesFiles =
+        residualOption.isWantedBeside(input) || writesForecasts || page.isPresent();
     ReplayOutput output = new ReplayOutput(/* stopsWithReader= */ !writesFiles);
+    if (settings.models().hasForecasts() && !writesForecasts) {
+      output.warn("forecasts are left out; --forecasts FILE writes them");
+    }
     Report report = new Report();
     try (Recording recording = input.open(settings.input(), output::flush);
-        ResidualWav residual = residualOption.open(recording)) {
+        ResidualWav residual = residualOption.open(recording);
+        ForecastFile forecasts = forecastsOption.open()) {
       Consumer<Output> outputs = page.isPresent() ? output.andThen(report) : output;
       outputs = residual == null ? outputs : outputs.andThen(residual);
+      outputs = forecasts == null ? outputs : outputs.andThen(forecasts);
       InMemoryChannels channels = replay(recording, settings, output, outputs);
       if (residual != null) {
         residual.finish(output::warn);

@@ -1,6 +1,5 @@
 package io.tapline.cli;
 
-import io.tapline.config.SettingsException;
 import io.tapline.recording.Recording;
 import io.tapline.recording.wav.ResidualWav;
 import java.io.IOException;
@@ -10,8 +9,6 @@ import picocli.CommandLine.Option;
 
 /** The option through which a replay writes its residuals as sound. */
 final class ResidualOption {
-  private static final String WHAT = "the residual";
-
   @Option(
       names = "--residual",
       paramLabel = "FILE.wav",
@@ -23,11 +20,7 @@ final class ResidualOption {
     if (file == null) {
       return false;
     }
-    if (file.toString().equals("-")) {
-      throw new SettingsException("--residual needs a file; standard output has the results");
-    }
-    recording.claim(file, WHAT);
-    OutputFile.requireWritable(file, WHAT);
+    recording.claimFile(file, "--residual", "the residual");
     return true;
   }
 

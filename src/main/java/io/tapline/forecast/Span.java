@@ -1,6 +1,7 @@
 package io.tapline.forecast;
 
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.time.Duration;
 
 /**
@@ -16,5 +17,13 @@ public record Span(long amount, boolean isTime) implements Serializable {
 
   public static Span ofSamples(long count) {
     return new Span(count, false);
+  }
+
+  /** As a setting gives it. */
+  @Override
+  public String toString() {
+    return isTime
+        ? BigDecimal.valueOf(amount, 3).stripTrailingZeros().toPlainString() + "s"
+        : "" + amount;
   }
 }

@@ -102,11 +102,13 @@ public final class SimulatedSensors {
     return Sample.of(FAULTY, time, value);
   }
 
-  /** Kilowatts of the whole plant, which works a day shift with a break at noon. */
+  /** Kilowatts of the whole plant, which peaks in the morning and in the evening. */
   private Sample power(long time) {
     double hour = Math.floorMod(time, DAY_MILLIS) * 24.0 / DAY_MILLIS;
-    boolean working = hour >= 6 && hour < 18 && (hour < 12 || hour >= 13);
-    return Sample.of("power", time, (working ? 420 : 150) + 8 * lighting.next());
+    double peaks =
+        220 * Math.exp(-Math.pow((hour - 8) / 2, 2))
+            + 300 * Math.exp(-Math.pow((hour - 18) / 2.5, 2));
+    return Sample.of("power", time, 150 + peaks + 8 * lighting.next());
   }
 
   private double wave(double period) {

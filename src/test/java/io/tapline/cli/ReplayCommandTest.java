@@ -55,6 +55,22 @@ class ReplayCommandTest {
   }
 
   @Test
+  void writesForecastsToTheirOwnFile() throws Exception {
+    String input =
+        "{'channel':'a','value':1}\n".repeat(25) + "{'channel':'a','control':'forecast'}\n";
+    String horizon = "--set=model.forecast={horizon: 2, every: 10}";
+    assertThat(run(input, "-", horizon, "--forecasts", "ahead")).isZero();
+    assertThat(written("results")).hasSize(25);
+    assertThat(written("ahead"))
+        .map(line -> line.replaceAll(".*\"n\":(\\d+).*\"forecast\":(.*?]).*", "$1 $2"))
+        .containsExactly("10 [1.0,1.0]", "20 [1.0,1.0]", "25 [1.0,1.0]");
+
+    assertThat(run(input, "-", "--forecasts", "ahead")).isEqualTo(2);
+    assertThat(run(input, "-", horizon, "--forecasts", "input")).isEqualTo(1);
+    assertThat(written("input")).hasSize(26);
+  }
+
+  @Test
   void writesResultsRejectsAndAReport() throws Exception {
     String input = "{'ts':1,'value':1}\njunk\n{'ts':0,'value':2}\n";
     assertThat(run(input, "-", "--report", "page.html")).isZero();

@@ -1,7 +1,10 @@
 package io.tapline.job;
 
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tapline.kafka.Topics;
 import io.tapline.local.LocalJob;
 import io.tapline.testing.Child;
@@ -24,14 +27,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SavepointFixtureIT extends JobFixture {
   private static final String INPUT = "kafka.input=fixture";
 
+  /** What the self-tuning rules did before it was a setting. */
+  private static final String OWN_PAST = ", own-past: true";
+
   private static final List<String> MODELS =
       List.of(
-          "rule: auto",
-          "rule: gd",
-          "rule: egu",
-          "rule: eg",
-          "rule: two-step",
-          "rule: two-step-eg",
+          "rule: auto" + OWN_PAST,
+          "rule: gd" + OWN_PAST,
+          "rule: egu" + OWN_PAST,
+          "rule: eg" + OWN_PAST,
+          "rule: two-step" + OWN_PAST,
+          "rule: two-step-eg" + OWN_PAST,
           "rule: gd, eta: 0.01, decay: 500",
           "rule: egu, eta: 0.01",
           "rule: eg, eta: 0.01, u: 4",
@@ -63,6 +69,29 @@ class SavepointFixtureIT extends JobFixture {
         "flink.execution.state-recovery.path=" + Savepoints.named(fixture));
 
     Savepoints.assertRecordedResults(fixture, kafka.read(output));
+  }
+
+  @Test
+  void aChannelWithAReferenceGoesOnWithoutItsOwnPast() throws IOException {
+    sendUpTo(RECORDS.size());
+
+    runToEnd(
+        INPUT,
+        channels(170).replace(OWN_PAST, ""),
+        "flink.execution.state-recovery.path=" + Savepoints.named("v2"));
+
+    List<JsonNode> results = new ArrayList<>();
+    for (String line : kafka.read(output)) {
+      results.add(new ObjectMapper().readTree(line));
+    }
+    assertThat(results).allMatch(result -> !result.has("event") && result.get("lower").isNumber());
+    // What the reference leaves is a sawtooth with a variance of 0.08; all of it has twice that.
+    assertThat(results)
+        .filteredOn(result -> result.get("channel").asText().equals("m0-1"))
+        .noneMatch(result -> result.get("alarm").asBoolean())
+        .map(result -> Math.abs(result.get("residual").asDouble()))
+        .hasSize(100)
+        .allMatch(size -> size < 0.65);
   }
 
   /** From format 3 on, state knows its topics, so here it moves to another Kafka cluster. */

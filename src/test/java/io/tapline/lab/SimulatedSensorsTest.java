@@ -52,7 +52,7 @@ class SimulatedSensorsTest {
             name -> Model.DEFAULT, 0, out -> results.add((Result) out), (name, text) -> {});
     SimulatedSensors sensors = new SimulatedSensors(seed);
     for (long time = 0; time < 5000; time++) {
-      sensors.next(time, seed * 3_600_000 + time * 1_800_000).forEach(channels);
+      sensors.next(time, (seed + time) * 3_600_000).forEach(channels);
     }
     return results;
   }

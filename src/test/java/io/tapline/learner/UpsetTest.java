@@ -80,7 +80,8 @@ class UpsetTest {
           .isLessThanOrEqualTo(1.5 * mse(calm, end + 1, end + 200) + 1e-12);
     }
     boolean mayPassForASeason = start < 200 || length > 100;
-    assertThat(mse(mayPassForASeason ? run("seasons: false", samples) : upset, end + 100, end + 300))
+    assertThat(
+            mse(mayPassForASeason ? run("seasons: false", samples) : upset, end + 100, end + 300))
         .as("100 samples after " + name)
         .isLessThanOrEqualTo(4 * lastValueMse(upset, end + 100, end + 300) + 1e-12);
     assertThat(mse(upset, end + 3000, end + AFTER))

@@ -1,10 +1,12 @@
 package io.tapline.lab.tune;
 
+import io.tapline.channel.Model;
 import io.tapline.channel.Sample;
 import io.tapline.filter.FilterSpec;
 import io.tapline.filter.FilterSpec.Gradient;
 import io.tapline.filter.FilterSpec.Nlms;
 import io.tapline.filter.FilterSpec.Rls;
+import io.tapline.filter.FilterSpec.SelfTuning;
 import io.tapline.filter.FilterSpec.Weights;
 import io.tapline.filter.Rule;
 import io.tapline.filter.fixed.SteadyState;
@@ -37,6 +39,22 @@ record Candidate(FilterSpec spec, double misadjustment) {
   private static final double GENTLER_REGULARISATION = 10;
 
   private static final MathContext DIGITS = new MathContext(3);
+
+  /** The user's model with this filter, and with the user's {@code own-past} if that applies. */
+  Model in(Model given) {
+    FilterSpec filter =
+        spec instanceof SelfTuning own && given.filter() instanceof SelfTuning theirs
+            ? new SelfTuning(own.rule(), own.taps(), theirs.ownPast())
+            : spec;
+    return new Model(
+        filter,
+        given.mseWindow(),
+        given.sensitivity(),
+        given.coverage(),
+        given.seasons(),
+        given.zone(),
+        given.forecast());
+  }
 
   static Candidate auto(int taps) {
     return new Candidate(FilterSpec.of(Rule.AUTO, taps), Double.NaN);

@@ -1,5 +1,6 @@
 package io.tapline.lab.tune;
 
+import io.tapline.channel.Model;
 import io.tapline.filter.Shape;
 import io.tapline.lab.TextTable;
 import java.util.Comparator;
@@ -27,7 +28,8 @@ final class Comparison {
   private final Burstiness burstiness;
   private final List<Trial> trials;
 
-  Comparison(RecordedChannel series, int taps, Moments moments, double misadjustment) {
+  Comparison(RecordedChannel series, Model given, Moments moments, double misadjustment) {
+    int taps = given.filter().taps();
     this.series = series;
     this.misadjustment = misadjustment;
     BestFit fit = new BestFit(series, moments);
@@ -39,7 +41,7 @@ final class Comparison {
     double safe = Math.min(misadjustment, burstiness.safeMisadjustment());
     trials =
         Candidate.all(taps, moments, fit, misadjustment, safe).parallelStream()
-            .map(candidate -> Trial.stable(candidate, series, level))
+            .map(candidate -> Trial.stable(candidate, given, series, level))
             .toList();
   }
 

@@ -3,6 +3,7 @@ package io.tapline.lab.tune;
 import io.tapline.channel.Block;
 import io.tapline.channel.BlockResult;
 import io.tapline.channel.Channel;
+import io.tapline.channel.Control;
 import io.tapline.channel.Event;
 import io.tapline.channel.Input;
 import io.tapline.channel.Model;
@@ -102,7 +103,7 @@ final class Recorder implements Consumer<Input> {
             && current.numbers() < channelLimit) {
           current.addSkip(skip);
         }
-      } else if (verdict instanceof Reject reject) {
+      } else if (verdict instanceof Reject reject && !(input instanceof Control)) {
         rejects.accept(reject);
       } else if (verdict instanceof Result result && input instanceof Sample sample) {
         begin(result.n(), result.event(), sample.shape());
@@ -113,7 +114,7 @@ final class Recorder implements Consumer<Input> {
         for (int i = 0; i < block.values().length; i++) {
           add(
               result.n() + i,
-              block.time(),
+              block.timeOf(i),
               block.values()[i],
               block.x(),
               i * block.shape().width());
@@ -122,7 +123,7 @@ final class Recorder implements Consumer<Input> {
     }
 
     private void begin(long n, Event event, Shape shape) {
-      if (n == 1 || event == Event.RESET) {
+      if (n == 1 || event == Event.RESET || !shape.equals(current.shape)) {
         earlier = longest();
         current = new RecordedChannel(current.channel, shape, n);
       }

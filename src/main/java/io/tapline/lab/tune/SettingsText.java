@@ -1,9 +1,14 @@
 package io.tapline.lab.tune;
 
 import io.tapline.channel.Model;
+import io.tapline.filter.FilterSpec.OwnPast;
+import io.tapline.filter.FilterSpec.SelfTuning;
+import io.tapline.filter.Rule;
+import io.tapline.forecast.ForecastSpec;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** Writes the chosen models as YAML that gives each channel its own and no other's. */
@@ -63,18 +68,36 @@ final class SettingsText {
 
   private static String model(Verdict verdict) {
     Model model = verdict.model();
-    String parameters = verdict.choice().parameters();
-    return "{rule: "
-        + model.filter().rule().label()
-        + ", taps: "
-        + model.filter().taps()
-        + (parameters.isEmpty() ? "" : ", " + parameters)
-        + (model.mseWindow() == Model.DEFAULT.mseWindow()
-            ? ""
-            : ", mse-window: " + model.mseWindow())
-        + (model.sensitivity() == Model.DEFAULT.sensitivity()
-            ? ""
-            : ", sensitivity: " + model.sensitivity())
-        + "}";
+    StringJoiner keys = new StringJoiner(", ", "{", "}");
+    keys.add("rule: " + model.filter().rule().label()).add("taps: " + model.filter().taps());
+    if (!verdict.choice().parameters().isEmpty()) {
+      keys.add(verdict.choice().parameters());
+    }
+    addGiven(model, keys);
+    return keys.toString();
+  }
+
+  /** The user's own settings, where they are not the defaults and still apply. */
+  private static void addGiven(Model model, StringJoiner keys) {
+    if (model.mseWindow() != Model.DEFAULT.mseWindow()) {
+      keys.add("mse-window: " + model.mseWindow());
+    }
+    if (model.sensitivity() != Model.DEFAULT.sensitivity()) {
+      keys.add("sensitivity: " + model.sensitivity());
+    }
+    if (model.coverage() != Model.DEFAULT.coverage()) {
+      keys.add("coverage: " + model.coverage());
+    }
+    if (model.filter() instanceof SelfTuning spec && spec.ownPast() != OwnPast.UNLESS_REFERENCE) {
+      keys.add("own-past: " + (spec.ownPast() == OwnPast.ALWAYS));
+    }
+    ForecastSpec forecast = model.forecast();
+    if (!model.seasons() && (forecast != null || model.filter().rule() == Rule.AUTO)) {
+      keys.add("seasons: false");
+    }
+    if (forecast != null) {
+      keys.add(
+          "forecast: {horizon: %s, every: %s}".formatted(forecast.horizon(), forecast.every()));
+    }
   }
 }

@@ -34,18 +34,20 @@ record Trial(
    *
    * @param level gives, for each sample, the loss that counts as converged
    */
-  static Trial stable(Candidate candidate, RecordedChannel series, IntToDoubleFunction level) {
-    Trial trial = run(candidate, series, level);
+  static Trial stable(
+      Candidate candidate, Model given, RecordedChannel series, IntToDoubleFunction level) {
+    Trial trial = run(candidate, given, series, level);
     Trial fallback = trial;
     for (int i = 0; i < MAX_HALVINGS && trial.bursts && !candidate.spec().selfTuning(); i++) {
-      trial = run(trial.candidate.gentler(), series, level);
+      trial = run(trial.candidate.gentler(), given, series, level);
       fallback = fallback.diverged() ? trial : fallback;
     }
     return trial.bursts ? fallback : trial;
   }
 
-  private static Trial run(Candidate candidate, RecordedChannel series, IntToDoubleFunction level) {
-    Channel channel = new Channel(Model.of(candidate.spec()));
+  private static Trial run(
+      Candidate candidate, Model given, RecordedChannel series, IntToDoubleFunction level) {
+    Channel channel = new Channel(candidate.in(given));
     Convergence convergence = new Convergence();
     int settledFrom = settledFrom(series);
     double settled = 0;

@@ -38,7 +38,7 @@ record Verdict(RecordedChannel series, Model given, Candidate choice, String tex
     if (!(moments.inputVariance() > 0)) {
       return untuned(series, given, "what it is predicted from never changes");
     }
-    Comparison comparison = new Comparison(series, taps, moments, misadjustment);
+    Comparison comparison = new Comparison(series, given, moments, misadjustment);
     return new Verdict(series, given, comparison.choice(), comparison.describe(), true);
   }
 
@@ -54,7 +54,7 @@ record Verdict(RecordedChannel series, Model given, Candidate choice, String tex
   }
 
   Model model() {
-    return new Model(choice.spec(), given.mseWindow(), given.sensitivity());
+    return choice.in(given);
   }
 
   /** The text with its conclusion, as lines. */

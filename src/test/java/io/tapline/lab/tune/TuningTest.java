@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.tapline.channel.Channel;
 import io.tapline.channel.Event;
+import io.tapline.channel.Model;
 import io.tapline.channel.Result;
 import io.tapline.channel.Sample;
 import io.tapline.config.Models;
 import io.tapline.config.TaplineException;
 import io.tapline.filter.Rule;
+import io.tapline.testing.Feed;
 import io.tapline.testing.Speech;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -169,6 +171,14 @@ class TuningTest {
   }
 
   /** A linear system with two active weights, and noise of variance 0.01. */
+  @Test
+  void theUsersOtherSettingsCarryOver() {
+    String given = "{coverage: 0.8, seasons: false, forecast: {horizon: 90m, every: 5}}";
+    List<Sample> samples = Feed.samples(500, n -> Sample.of("c", n, random.nextGaussian()));
+    Model printed = Models.parse(tune(samples, given)).forChannel("c");
+    assertThat(printed).isEqualTo(Models.parse(given).forChannel("c"));
+  }
+
   private List<Sample> samples(String channel, String kind, int count) {
     List<Sample> samples = new ArrayList<>();
     double[] line = new double[16];
