@@ -15,7 +15,7 @@
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <output.directory>${project.basedir}/target</output.directory>
-    <test.tags>!slow &amp; !cluster &amp; !long</test.tags>
+    <test.tags>!slow &amp; !cluster &amp; !browser &amp; !long</test.tags>
     <release.formats>dir,tar.gz</release.formats>
     <flink.version>2.2.1</flink.version>
     <kafka.version>4.2.0</kafka.version>

@@ -132,7 +132,7 @@ public final class Channel {
 
   /** Gives a sample's {@link Result}, or a {@link Reject} that leaves the weights as they were. */
   public Output process(Sample sample) {
-    Step step = new Step(sample.x(), sample.shape(), sample.time(), 0, lastTime);
+    Step step = new Step(sample.x(), sample.shape(), sample.time(), 0);
     Reject reject =
         SampleAssembler.PLAIN.isUsable(sample)
             ? admit(sample, sample.shape())
@@ -163,7 +163,7 @@ public final class Channel {
    * Gives a block's {@link BlockResult}, or a {@link Reject} that leaves the weights as they were.
    */
   public Output process(Block block) {
-    Step step = new Step(block.x(), block.shape(), block.time(), block.rate(), lastTime);
+    Step step = new Step(block.x(), block.shape(), block.time(), block.rate());
     double[] values = block.values();
     Reject reject = admit(block, values, block.shape(), block.x());
     if (reject != null) {
@@ -209,15 +209,14 @@ public final class Channel {
 
   /** Freezes, resumes or resets the channel. A reset also ends a freeze. */
   public void control(Control.Action action) {
-    switch (action) {
-      case FREEZE -> frozen = true;
-      case RESUME -> frozen = false;
-      case RESET -> {
-        setAside.clear();
-        dropLearner();
-      }
-      case FORECAST ->
-          throw new IllegalArgumentException("a forecast needs forecast() or accept()");
+    if (action == Control.Action.FORECAST) {
+      throw new IllegalArgumentException("a forecast needs forecast() or accept()");
+    }
+    frozen = action == Control.Action.FREEZE;
+    setAside.frozen = frozen;
+    if (action == Control.Action.RESET) {
+      setAside.clear();
+      dropLearner();
     }
   }
 
@@ -294,11 +293,14 @@ public final class Channel {
     setAside.keep(ChannelLayout.writeLearner(current, model, new StateWriter()).take());
     dropLearner();
     learner = earlier == null ? null : continued(earlier, ChannelLayout.modelIn(earlier).filter());
+    // A blank filter that was frozen would never predict anything.
+    boolean returnsFrozen = learner != null && setAside.frozen;
+    setAside.frozen = frozen;
+    frozen = returnsFrozen;
     return null;
   }
 
   private void dropLearner() {
-    frozen = false;
     if (learner != null) {
       RollingMse.discard(model.mseWindow(), pages);
       learner = null;
@@ -330,7 +332,7 @@ public final class Channel {
   private void skip(double reference, long time) {
     if (learner != null && learner.shape.kind() == Shape.Kind.REFERENCE) {
       double[] x = {Sample.isUsable(reference) ? reference : Double.NaN};
-      learner.filter().skip(new Step(x, Shape.REFERENCE, time, 0, lastTime));
+      learner.filter().skip(new Step(x, Shape.REFERENCE, time, 0));
     }
   }
 

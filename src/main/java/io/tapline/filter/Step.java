@@ -14,7 +14,6 @@ public final class Step {
   private final int width;
   private final long start;
   private final double rate;
-  private final long previous;
   private int index;
 
   /**
@@ -22,19 +21,17 @@ public final class Step {
    *
    * @param start the first one's time, in epoch milliseconds
    * @param rate samples a second; 0 if they all have that time
-   * @param previous the time of the sample before them
    */
-  public Step(double[] x, Shape shape, long start, double rate, long previous) {
+  public Step(double[] x, Shape shape, long start, double rate) {
     this.x = x;
     this.width = shape.width();
     this.start = start;
     this.rate = rate;
-    this.previous = previous;
   }
 
   /** Samples that have no time. */
   public static Step of(double[] x, Shape shape) {
-    return new Step(x, shape, NO_TIME, 0, NO_TIME);
+    return new Step(x, shape, NO_TIME, 0);
   }
 
   /** The time of the sample at an index of a block. */
@@ -58,11 +55,5 @@ public final class Step {
   /** Epoch milliseconds, or {@link #NO_TIME}. */
   public long time() {
     return timeOf(start, rate, index);
-  }
-
-  /** Milliseconds since the sample before: negative for a late one, and NaN if unknown. */
-  public double elapsed() {
-    long before = index == 0 ? previous : timeOf(start, rate, index - 1);
-    return start == NO_TIME || before == NO_TIME ? Double.NaN : (double) time() - before;
   }
 }

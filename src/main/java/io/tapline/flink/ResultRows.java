@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of the SQL function: a result's fields, the cause of a reject, and a forecast. */
 final class ResultRows {
-  private static final ResultField[] FIELDS = ResultField.values();
+  private static final List<ResultField> FIELDS = List.of(ResultField.values());
 
   /** Queries may take columns by their place, so it stays after the event. */
-  private static final int REJECT = ResultField.EVENT.ordinal() + 1;
+  private static final int REJECT = FIELDS.indexOf(ResultField.EVENT) + 1;
 
-  private static final int FORECAST = FIELDS.length + 1;
+  private static final int FORECAST = FIELDS.size() + 1;
 
   private ResultRows() {}
 
@@ -54,11 +54,11 @@ final class ResultRows {
   static Row of(long time, Output output, @Nullable Forecast forecast) {
     Row row = new Row(FORECAST + 1);
     if (output instanceof Reject reject) {
-      row.setField(column(ResultField.TS), orNull(time));
+      row.setField(FIELDS.indexOf(ResultField.TS), orNull(time));
       row.setField(REJECT, reject.reason().code() + ": " + reject.message());
     } else {
-      for (ResultField field : FIELDS) {
-        row.setField(column(field), valueOf(field, (Result) output));
+      for (int i = 0; i < FIELDS.size(); i++) {
+        row.setField(i < REJECT ? i : i + 1, valueOf(FIELDS.get(i), (Result) output));
       }
     }
     if (forecast != null) {
@@ -71,10 +71,6 @@ final class ResultRows {
               boxed(forecast.upper())));
     }
     return row;
-  }
-
-  private static int column(ResultField field) {
-    return field.ordinal() < REJECT ? field.ordinal() : field.ordinal() + 1;
   }
 
   private static @Nullable Object valueOf(ResultField field, Result result) {

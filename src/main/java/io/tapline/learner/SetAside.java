@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a channel had learned before its samples changed shape, in case they change back. */
 public final class SetAside {
+  /** Whether the channel is to be frozen when that model returns. */
+  public boolean frozen;
+
   private byte @Nullable [] sections;
 
   /** Takes the sections of a learner, in place of whatever was set aside before. */
@@ -35,6 +38,7 @@ public final class SetAside {
       StateSection.SET_ASIDE.write(
           out,
           section -> {
+            section.writeBoolean(frozen);
             section.writeInt(bytes.length);
             section.writeBytes(bytes);
           });
@@ -42,6 +46,11 @@ public final class SetAside {
   }
 
   public void load(SavedSections saved) {
-    saved.read(StateSection.SET_ASIDE, in -> sections = in.readBytes(in.readInt()));
+    saved.read(
+        StateSection.SET_ASIDE,
+        in -> {
+          frozen = in.readBoolean();
+          sections = in.readBytes(in.readInt());
+        });
   }
 }

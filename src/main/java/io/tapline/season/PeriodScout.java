@@ -33,9 +33,10 @@ final class PeriodScout {
   record Period(double samples, double strength) {}
 
   private final int stride;
+  private final double perSample;
 
-  /** Newest first, from the lowest bit of the first word. The last word stays 0. */
-  private final long[] bits = new long[WORDS + 1];
+  /** Newest first, from the lowest bit of the first word, once that is full. Two more stay 0. */
+  private final long[] bits = new long[WORDS + 2];
 
   /** Of samples. Once the bits are full, it goes round between two searches. */
   private int count;
@@ -46,6 +47,7 @@ final class PeriodScout {
   /** Takes the mean of so many samples for each bit, a power of two up to 64. */
   PeriodScout(int stride) {
     this.stride = stride;
+    perSample = 1.0 / stride;
   }
 
   /** Takes a value, and gives a period if it was time to search and there is one. */
@@ -54,13 +56,14 @@ final class PeriodScout {
     if ((++count & (stride - 1)) != 0) {
       return null;
     }
-    double mean = sum / stride;
+    double mean = sum * perSample;
     sum = 0;
     level = count == stride ? mean : level;
-    for (int word = WORDS - 1; word > 0; word--) {
-      bits[word] = bits[word] << 1 | bits[word - 1] >>> (Long.SIZE - 1);
+    if ((count & (Long.SIZE * stride - 1)) == stride) {
+      System.arraycopy(bits, 0, bits, 1, WORDS - 1);
     }
-    bits[0] = bits[0] << 1 | (mean > level ? 1 : 0);
+    // The sign bit, since a branch on noise would be mispredicted half the time.
+    bits[0] = bits[0] << 1 | Double.doubleToRawLongBits(level - mean) >>> (Long.SIZE - 1);
     level += (mean - level) / LEVEL_MEMORY;
     if (count == (BITS + 2 * SEARCH_INTERVAL) * stride) {
       count = BITS * stride;
@@ -153,12 +156,17 @@ final class PeriodScout {
   private double correlation(int lag, int known, double byChance) {
     int pairs = known - lag;
     int differing = 0;
-    for (int word = 0, from = lag >> 6; word * Long.SIZE < pairs; word++, from++) {
-      long older = bits[from] >>> lag | bits[from + 1] << 1 << ~lag;
-      int rest = pairs - word * Long.SIZE;
-      long mask = rest < Long.SIZE ? (1L << rest) - 1 : -1;
-      differing += Long.bitCount((bits[word] ^ older) & mask);
+    int whole = pairs / Long.SIZE;
+    for (int word = 0; word < whole; word++) {
+      differing += Long.bitCount(differences(word, lag));
     }
+    differing += Long.bitCount(differences(whole, lag) & ((1L << pairs) - 1));
     return 1 - differing / (byChance * pairs);
+  }
+
+  /** Java takes the count of a shift modulo 64. */
+  private long differences(int word, int lag) {
+    int from = word + (lag >> 6);
+    return bits[word] ^ (bits[from] >>> lag | bits[from + 1] << 1 << ~lag);
   }
 }

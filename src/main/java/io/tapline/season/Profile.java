@@ -31,6 +31,7 @@ final class Profile {
   /** Each is the upper half of a double: its whole range, to six digits. */
   private int[] knots = NO_KNOTS;
 
+  private double perKnot;
   private double total;
   private double origin;
   private double knotsPerUnit;
@@ -59,6 +60,7 @@ final class Profile {
   /** Starts afresh, with its first knot at the present. */
   void start(double period, double samplesInPeriod, double now) {
     knots = new int[habit.knotsFor(samplesInPeriod)];
+    perKnot = 1.0 / knots.length;
     knotsPerUnit = knots.length / period;
     origin = now;
     total = 0;
@@ -128,7 +130,7 @@ final class Profile {
   /** Shares an error of the present reading between the two knots around it. */
   void add(double error) {
     if (exists()) {
-      double centred = error - total / knots.length;
+      double centred = error - total * perKnot;
       leftErrors += (1 - fraction) * centred;
       leftWeight += (float) (1 - fraction);
       rightErrors += fraction * centred;
@@ -155,6 +157,7 @@ final class Profile {
   void load(StateReader in) {
     knots = new int[in.readShort()];
     if (exists()) {
+      perKnot = 1.0 / knots.length;
       in.readInts(knots);
       total = in.readDouble();
       origin = in.readDouble();
@@ -175,14 +178,14 @@ final class Profile {
 
   private double between(int first, double share) {
     double start = knot(first);
-    return start + share * (knot(after(first)) - start) - total / knots.length;
+    return start + share * (knot(after(first)) - start) - total * perKnot;
   }
 
   private void passKnot() {
-    int periods = passed / knots.length;
-    double rate = Math.max(habit.leastRate, 2 / (periods + habit.patience));
+    double age = Math.floor(passed * perKnot + NUDGE) + habit.patience;
+    double rate = age * habit.leastRate < 2 ? 2 / age : habit.leastRate;
     double old = knot(left);
-    double moved = old + rate * leftErrors / Math.max(leftWeight, 1);
+    double moved = old + rate * (leftWeight > 1 ? leftErrors / leftWeight : leftErrors);
     knots[left] = (int) ((Double.doubleToRawLongBits(moved) + (1L << 31)) >> 32);
     total += knot(left) - old;
     passed += passed < Short.MAX_VALUE ? 1 : 0;

@@ -101,10 +101,6 @@ final class SeasonalCurve {
     return hasCalendar;
   }
 
-  boolean hasDay() {
-    return profiles[USUAL_DAY].exists();
-  }
-
   /** Whether its calendar has knots enough for samples that come so often. */
   boolean suits(double step) {
     return !hasCalendar || profiles[WEEK].suits(7 * DAY / step);

@@ -23,9 +23,6 @@ public final class SeasonalModel {
   private static final double MIN_CYCLE = 24;
   private static final double NO_PERIOD = 256;
 
-  /** A cycle this close to a day is left to the daily profiles. */
-  private static final double NEARLY_A_DAY = 0.7 * DAY;
-
   /** A review waits for so many samples, days and cycles. */
   private static final double TRIAL_SAMPLES = 512;
 
@@ -163,7 +160,7 @@ public final class SeasonalModel {
     if (Math.abs(millis / DAY - 1) < SeasonalCurve.SAME_PERIOD
         || Math.abs(millis / (7 * DAY) - 1) < SeasonalCurve.SAME_PERIOD) {
       addCalendar();
-    } else if (!curve.hasDay() || millis < NEARLY_A_DAY) {
+    } else {
       curve.offer(found, clock.position());
     }
   }

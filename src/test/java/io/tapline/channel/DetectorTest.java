@@ -44,6 +44,13 @@ class DetectorTest {
   }
 
   @Test
+  void pausesBetweenBurstsDoNotMakeEveryBurstUnusual() {
+    List<Result> results = run(20_000, n -> n % 997 < 100 ? 50 + 10 * random.nextGaussian() : 0);
+    assertThat(results.stream().skip(5000).mapToDouble(Result::score).max().orElseThrow())
+        .isLessThan(30);
+  }
+
+  @Test
   void afterAConstantALastDigitIsUsualAndAJumpIsNot() {
     List<Result> nudged = run(1500, n -> n < 1000 ? 5 : 5.001);
     assertThat(nudged.get(1000).score()).isBetween(0.0, 3.0);

@@ -47,11 +47,9 @@ class SkipTest {
 
   @Test
   void aStepTellsTheTimeOfEachSampleOfABlock() {
-    Step step = new Step(new double[6], Shape.regressors(2), 1000, 4, 900);
+    Step step = new Step(new double[6], Shape.regressors(2), 1000, 4);
 
-    assertThat(List.<Object>of(step.time(), step.elapsed())).containsExactly(1000L, 100.0);
-    assertThat(List.<Object>of(step.at(2).time(), step.elapsed(), step.from()))
-        .containsExactly(1500L, 250.0, 4);
-    assertThat(Step.of(new double[0], Shape.OWN_PAST).elapsed()).isNaN();
+    assertThat(step.time()).isEqualTo(1000);
+    assertThat(List.<Object>of(step.at(2).time(), step.from())).containsExactly(1500L, 4);
   }
 }

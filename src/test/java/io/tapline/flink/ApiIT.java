@@ -2,6 +2,8 @@ package io.tapline.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapline.channel.Channel;
+import io.tapline.channel.Forecast;
 import io.tapline.channel.Output;
 import io.tapline.channel.Result;
 import io.tapline.channel.Sample;
@@ -9,6 +11,7 @@ import io.tapline.channel.Timed;
 import io.tapline.config.Models;
 import io.tapline.local.LocalFlink;
 import io.tapline.order.InMemoryChannels;
+import io.tapline.testing.Feed;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -53,6 +56,25 @@ class ApiIT {
         .containsAll(
             expected.stream().filter(Result.class::isInstance).map(Result.class::cast).toList());
     assertThat(rejects).toIterable().singleElement().isEqualTo(expected.get(99));
+  }
+
+  @Test
+  void givesForecastsWithoutKryo() throws Exception {
+    Models models = Models.parse("forecast: {horizon: 3h, every: 50}");
+    List<Sample> samples = Feed.samples(100, n -> Sample.of("a", n * Feed.HOUR, n % 24));
+    Channel channel = new Channel(models.forChannel("a"));
+    Feed.run(channel, samples);
+    var env =
+        StreamExecutionEnvironment.createLocalEnvironment(
+            2, LocalFlink.options(Map.of("pipeline.generic-types", "false")));
+
+    List<Forecast> forecasts =
+        Tapline.with(models).process(env.fromData(samples)).forecasts().executeAndCollect(10);
+
+    assertThat(forecasts).map(Forecast::n).containsExactly(50L, 100L);
+    assertThat(forecasts.get(1))
+        .usingRecursiveComparison()
+        .isEqualTo(channel.forecast("a").orElseThrow());
   }
 
   @ParameterizedTest

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tapline.kafka.Topics;
 import io.tapline.local.LocalJob;
 import io.tapline.testing.Child;
 import io.tapline.testing.JobFixture;
@@ -55,6 +56,34 @@ class JobIT extends JobFixture {
     assertThat(String.join("", kafka.read(output)))
         .contains("\"diverged\"", "\"reset\"", "\"late\"");
     assertThat(kafka.read(rejects)).isEmpty();
+    assertThat(Topics.await(kafka.admin().listTopics().names()))
+        .doesNotContain(name + "-forecasts");
+  }
+
+  @Test
+  void writesForecastsToATopicThatNoInputPatternMatches() throws IOException {
+    List<String> records = new ArrayList<>(Readings.list(2, 60));
+    records.add("{\"channel\":\"c1\",\"control\":\"forecast\"}");
+    records.add("{\"channel\":\"c0\",\"control\":\"forecast\"}");
+    kafka.create(input, 2);
+    kafka.send(input, records);
+    String[] settings = {
+      "kafka.input=",
+      "kafka.input-pattern=" + name + "-.*",
+      "channels=[{match: c1, model: {forecast: {horizon: 3, every: 12}}}]"
+    };
+
+    runToEnd(settings);
+    runToEnd(settings);
+
+    assertThat(kafka.read(name + "-forecasts"))
+        .map(forecast -> forecast.substring(0, forecast.indexOf(",\"ts")))
+        .containsExactly(
+            "{\"channel\":\"c1\",\"n\":12",
+            "{\"channel\":\"c1\",\"n\":24",
+            "{\"channel\":\"c1\",\"n\":30");
+    assertThat(kafka.read(output)).hasSize(60);
+    assertThat(kafka.read(rejects)).singleElement().asString().contains("model.forecast.horizon");
   }
 
   @Test

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tapline.kafka.Topics;
 import io.tapline.local.LocalJob;
 import io.tapline.testing.Child;
+import io.tapline.testing.Feed;
 import io.tapline.testing.JobFixture;
 import io.tapline.testing.Readings;
 import io.tapline.testing.Savepoints;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +51,20 @@ class SavepointFixtureIT extends JobFixture {
   private static final int LEARNED = 300 * CHANNELS;
   private static final int SAVED = 302 * CHANNELS;
   private static final List<String> RECORDS = records(400);
+
+  /** From format 3 on: hourly samples with forecasts, whose x is missing around the savepoint. */
+  private static final List<String> HOURLY =
+      IntStream.range(0, 500)
+          .mapToObj(
+              n ->
+                  "{\"channel\":\"hourly\",\"ts\":%d,%s\"value\":%d}"
+                      .formatted(
+                          Readings.START + n * Feed.HOUR,
+                          n >= 200 && n < 450 ? "" : "\"x\":[" + n % 5 + "],",
+                          n % 24 * 10 + n % 5 + n * n % 7))
+          .toList();
+
+  private static final int HOURLY_SAVED = 400;
 
   @ParameterizedTest
   @CsvSource({
@@ -100,6 +116,7 @@ class SavepointFixtureIT extends JobFixture {
   void resumesElsewhereFrom(String fixture, String backend) throws IOException {
     kafka.create(input, 1);
     kafka.send(input, RECORDS.subList(SAVED, RECORDS.size()));
+    kafka.send(input, HOURLY.subList(HOURLY_SAVED, HOURLY.size()));
 
     runToEnd(
         channels(Savepoints.LONG_WINDOW),
@@ -108,6 +125,7 @@ class SavepointFixtureIT extends JobFixture {
         "flink.execution.state-recovery.path=" + Savepoints.named(fixture));
 
     Savepoints.assertRecordedResults(fixture, kafka.read(output));
+    Savepoints.assertRecordedResults(fixture + "-forecasts", kafka.read(name + "-forecasts"));
   }
 
   @Test
@@ -134,7 +152,9 @@ class SavepointFixtureIT extends JobFixture {
   void writeFixture() throws IOException {
     String channels = channels(Savepoints.LONG_WINDOW);
     sendUpTo(LEARNED);
-    runToEnd(INPUT, channels);
+    kafka.create("hourly", 1);
+    kafka.send("hourly", HOURLY.subList(0, HOURLY_SAVED));
+    runToEnd("kafka.input=[fixture, hourly]", channels);
     sendUpTo(SAVED);
     try (LocalJob job = start(INPUT, channels, "input.reorder=1h", "job.parallelism=2")) {
       Child.until("held samples", () -> job.metrics().held() == SAVED - LEARNED);
@@ -153,7 +173,11 @@ class SavepointFixtureIT extends JobFixture {
             model ->
                 "{match: 'm%d-*', model: {%s, mse-window: %d}}"
                     .formatted(MODELS.indexOf(model), model, window))
-        .collect(joining(", ", "channels=[", "]"));
+        .collect(
+            joining(
+                ", ",
+                "channels=[{match: hourly, model: {forecast: {horizon: 6h, every: 12h}}}, ",
+                "]"));
   }
 
   private static List<String> records(int steps) {

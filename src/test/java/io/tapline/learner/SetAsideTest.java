@@ -54,6 +54,18 @@ class SetAsideTest {
   }
 
   @Test
+  void aFrozenModelReturnsFrozen() {
+    Channel channel = new Channel(Model.DEFAULT);
+    run(channel, driven(100));
+    channel.control(Control.Action.FREEZE);
+    samples(200, n -> Sample.of("", 0, n)).forEach(channel::process);
+    assertThat(ChannelSummary.of(channel).orElseThrow().frozen()).isFalse();
+    Channel restored = Channel.restore(channel.save(), Model.DEFAULT);
+    run(restored, driven(1));
+    assertThat(ChannelSummary.of(restored).orElseThrow().frozen()).isTrue();
+  }
+
+  @Test
   void aResetForgetsWhatWasSetAsideToo() {
     Channel channel = new Channel(Model.DEFAULT);
     run(channel, driven(100));

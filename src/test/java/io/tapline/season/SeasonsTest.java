@@ -52,7 +52,7 @@ class SeasonsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(longs = {Timed.NO_TIME, 1, 1000})
+  @ValueSource(longs = {Timed.NO_TIME, 1, 1000, 300_000, HOUR, DAY})
   void aCycleOfItsOwnIsFound(long step) {
     List<Sample> strokes =
         samples(
@@ -64,6 +64,15 @@ class SeasonsTest {
                     n % 53 + random.nextGaussian()));
     assertThat(mse(run("", strokes), 4000, 5000)).isLessThan(2);
     assertThat(mse(run("seasons: false", strokes), 4000, 5000)).isGreaterThan(30);
+  }
+
+  @Test
+  void ringingBeyondTheTapsIsPredicted() {
+    double[] shocks = random.doubles(20_100, -1, 1).toArray();
+    List<Sample> shaft =
+        samples(20_000, n -> Sample.of("", n, 5 * Math.sin(n) + shocks[n + 90] + 0.8 * shocks[n]));
+    assertThat(mse(run("", shaft), 15_000, 20_000))
+        .isLessThan(0.75 * mse(run("seasons: false", shaft), 15_000, 20_000));
   }
 
   @Test
