@@ -38,6 +38,10 @@ class SqlIT extends JobFixture {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String MODEL =
       "{rule: auto, taps: 8, mse-window: " + Savepoints.LONG_WINDOW + "}";
+
+  /** What auto was when formats 1 and 2 were written. */
+  private static final String WITHOUT_SEASONS = MODEL.replace("}", ", seasons: false}");
+
   private static final List<String> RECORDS = Readings.list(5, 3000);
   private static final int SAVED = 1500;
   private static final List<String> FIELDS =
@@ -47,18 +51,19 @@ class SqlIT extends JobFixture {
   void givesReplaysNumbersAcrossARestore() throws Exception {
     String savepoint = runUntilSaved(input);
 
-    resumeToEnd(input, savepoint, "rocksdb");
+    resumeToEnd(input, savepoint, "rocksdb", MODEL);
 
     assertThat(numbers(kafka.read(output))).hasSize(RECORDS.size()).isEqualTo(numbers(replayed()));
   }
 
   @ParameterizedTest
-  @CsvSource({"sql-v1, hashmap", "sql-v2, rocksdb", "sql-v3, hashmap"})
-  void resumesFrom(String fixture, String backend) throws Exception {
+  @CsvSource({"sql-v1, hashmap, false", "sql-v2, rocksdb, false", "sql-v3, hashmap, true"})
+  void resumesFrom(String fixture, String backend, boolean seasons) throws Exception {
     kafka.create(fixture, 1);
     kafka.send(fixture, RECORDS.subList(0, SAVED));
 
-    resumeToEnd(fixture, Savepoints.named(fixture).toString(), backend);
+    resumeToEnd(
+        fixture, Savepoints.named(fixture).toString(), backend, seasons ? MODEL : WITHOUT_SEASONS);
 
     Savepoints.assertRecordedResults(fixture, kafka.read(output));
   }
@@ -193,19 +198,21 @@ class SqlIT extends JobFixture {
   private String runUntilSaved(String topic) throws Exception {
     kafka.create(topic, 1);
     kafka.send(topic, RECORDS.subList(0, SAVED));
-    JobClient job = insert(topic, Map.of());
+    JobClient job = insert(topic, MODEL, Map.of());
     kafka.awaitResults(output, SAVED);
     return job.stopWithSavepoint(false, folder.toUri().toString(), SavepointFormatType.CANONICAL)
         .get();
   }
 
-  private void resumeToEnd(String topic, String savepoint, String backend) throws Exception {
+  private void resumeToEnd(String topic, String savepoint, String backend, String model)
+      throws Exception {
     kafka.create(output, 1);
     int written = (int) kafka.size(output);
     kafka.send(topic, RECORDS.subList(SAVED, RECORDS.size()));
     JobClient job =
         insert(
             topic,
+            model,
             Map.of("execution.state-recovery.path", savepoint, "state.backend.type", backend));
     kafka.awaitResults(output, written + RECORDS.size() - SAVED);
     job.cancel().get();
@@ -216,7 +223,7 @@ class SqlIT extends JobFixture {
     return tapline("replay", file.toString(), "model=" + MODEL).exits(0).out().lines().toList();
   }
 
-  private JobClient insert(String topic, Map<String, String> options) {
+  private JobClient insert(String topic, String model, Map<String, String> options) {
     TableEnvironment tables = tables(options);
     String connector =
         "WITH ('connector' = 'kafka', 'properties.bootstrap.servers' = '"
@@ -237,7 +244,7 @@ class SqlIT extends JobFixture {
     return tables
         .executeSql(
             "INSERT INTO residuals SELECT channel, n, ts, `value`, prediction, residual, mse, alarm FROM tapline(samples => TABLE readings PARTITION BY channel, model => '"
-                + MODEL
+                + model
                 + "')")
         .getJobClient()
         .orElseThrow();
