@@ -29,6 +29,11 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.job_name }} has used over 80% of its room for channels."
+      - alert: TaplineNearGroupLimit
+        expr: max by (job_name) (flink_taskmanager_job_task_operator_tapline_group_memory_used) > 0.8
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.job_name }} has used over 80% of its room for groups and joins."
       - alert: TaplineRestarting
         expr: increase(flink_jobmanager_job_numRestarts{job_name=~"tapline.*"}[15m]) > 3
         labels: {severity: warning}

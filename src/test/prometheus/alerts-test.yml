@@ -20,8 +20,9 @@ tests:
       - {series: 'flink_jobmanager_job_numRestarts{job_name="tapline"}', values: 0+1x40}
       - {series: 'flink_taskmanager_job_task_operator_tapline_channel_limit_used{job_name="tapline"}', values: 1+0x40}
       - {series: 'flink_taskmanager_job_task_operator_tapline_channel_limit_used{job_name="other"}', values: 0.9+0x40}
+      - {series: 'flink_taskmanager_job_task_operator_tapline_group_memory_used{job_name="tapline"}', values: 0.9+0x40}
     promql_expr_test:
-      - {expr: 'count(ALERTS{alertstate="firing"})', eval_time: 35m, exp_samples: [{labels: "{}", value: 8}]}
+      - {expr: 'count(ALERTS{alertstate="firing"})', eval_time: 35m, exp_samples: [{labels: "{}", value: 9}]}
   - name: no job raises that one
     interval: 1m
     alert_rule_test:

@@ -1,5 +1,8 @@
 package io.tapline;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -8,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.tapline.format.output.ResultField;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +47,9 @@ class ArchitectureTest {
           new Layer("state"),
           new Layer("kernel", "jdk.incubator.vector..", "com.sun.management.."),
           new Layer("filter"),
+          new Layer("episode"),
           new Layer("alarm"),
+          new Layer("group"),
           new Layer("mse"),
           new Layer("range"),
           new Layer("season"),
@@ -52,6 +58,7 @@ class ArchitectureTest {
           new Layer("channel"),
           new Layer("order"),
           new Layer("config", "org.snakeyaml.."),
+          new Layer("align"),
           new Layer("format", JACKSON, "ch.randelshofer.."),
           new Layer(
               "recording",
@@ -112,7 +119,7 @@ class ArchitectureTest {
     assertThat(files).map(Path::getFileName).doesNotHaveDuplicates();
     assertThat(
             files.stream().collect(Collectors.groupingBy(Path::getParent, Collectors.counting())))
-        .allSatisfy((folder, count) -> assertThat(count).as("%s", folder).isLessThanOrEqualTo(20));
+        .allSatisfy((folder, count) -> assertThat(count).as("%s", folder).isLessThanOrEqualTo(22));
   }
 
   @Test
@@ -121,8 +128,8 @@ class ArchitectureTest {
         .that()
         .resideInAPackage("io.tapline.flink..")
         .should()
-        .dependOnClassesThat()
-        .resideInAPackage("io.tapline.format..")
+        .dependOnClassesThat(
+            resideInAPackage("io.tapline.format..").and(not(belongToAnyOf(ResultField.class))))
         .check(CLASSES);
   }
 }

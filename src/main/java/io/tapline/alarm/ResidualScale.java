@@ -25,6 +25,14 @@ final class ResidualScale {
   /** A channel that has never moved by less is taken to have this resolution, relative to size. */
   private static final double ASSUMED_RESOLUTION = 0.002;
 
+  /** A larger count must be small beside the value, since 0 to 1 is a change of state. */
+  private static final double FINE_COUNT = 0.101;
+
+  private static final double COARSE_COUNT_SHARE = 0.1;
+
+  /** Allows for values that were once 32-bit floats. */
+  private static final double COUNT_TOLERANCE = 1e-3;
+
   /** Keeps scores finite. */
   private static final double LEAST = 1e-150;
 
@@ -40,22 +48,36 @@ final class ResidualScale {
     return deviation > least ? deviation : least;
   }
 
-  /** The smallest change of value that means anything. */
-  double resolution() {
-    return resolution;
+  double lastValue() {
+    return lastValue;
+  }
+
+  /** The smallest change that means anything, once this value has come. */
+  double resolution(double value) {
+    double move = Math.abs(value - lastValue);
+    double smallest = move > 0 && move < smallestMove ? move : smallestMove;
+    return smallest > resolution && isOneCount(smallest, value) ? smallest : resolution;
+  }
+
+  /** Whether a move is such as a sensor's last digit makes: 0.1, 0.25 or 1, but not 0.3. */
+  private static boolean isOneCount(double move, double value) {
+    double perUnit = 1 / move;
+    return Math.abs(perUnit - Math.rint(perUnit)) < COUNT_TOLERANCE * perUnit
+        && (move <= FINE_COUNT || move <= COARSE_COUNT_SHARE * Math.abs(value));
   }
 
   /** Takes a sample. Nothing is clipped during warm-up, when there is no scale to clip to. */
   void add(double value, double residualSize, boolean warm) {
+    double present = get();
+    boolean small = warm && residualSize < SUSPICIOUSLY_SMALL * present;
     // A sensor that is stuck, and expected to stay so, has not become calmer.
-    if (warm && residualSize == 0 && value == lastValue) {
+    if (small && value == lastValue) {
       return;
     }
-    double present = get();
     boolean outlier = warm && residualSize > CLIP * present;
     double size = outlier ? CLIP * present : residualSize;
     deviation += share * (GAUSSIAN_RATIO * size + LEAST - deviation);
-    if (outlier || (warm && residualSize < SUSPICIOUSLY_SMALL * present)) {
+    if (outlier || small) {
       share = Math.min(HASTE * share, MAX_HASTY_SHARE);
     } else if (share > STEADY_SHARE) {
       share *= 1 - share / 2;

@@ -1,108 +1,186 @@
 package io.tapline.alarm;
 
+import static io.tapline.kernel.RobustScale.flush;
+
 import io.tapline.state.StateReader;
 import io.tapline.state.StateWriter;
 
-/** The range in which one statistic of a channel has lately kept. */
+/**
+ * The range in which one statistic of a channel has lately kept. It moves only at the end of a
+ * round of samples or of an episode, so that a fault cannot creep out with it.
+ */
 final class UsualRange {
-  /** Once an episode has doubled the width, each further sample adds at most this much of it. */
-  private static final double SLOW_GROWTH = 0.1;
+  /** The samples in a round. */
+  static final int ROUND = 32;
 
-  /** Each alarm beyond this many adds the whole margin again. */
-  private static final double FREE_ALARMS = 3;
+  /** A common peak rises quickly and falls slowly, so few rounds pass it. */
+  private static final double PEAK_RISE = 0.3;
 
-  private static final double MAX_ALARMS = 10;
+  private static final double PEAK_FALL = 0.012;
 
-  /** Alarms are remembered 25 times as long as edges. */
-  private static final double ALARM_FADE = 0.04;
+  /** An episode moves an edge by at most this part of the range, so it does not hide the next. */
+  private static final double GROWTH = 0.16;
+
+  /** Pauses are common in a healthy machine, and are learned faster. */
+  private static final double STILLNESS_GROWTH = 2;
+
+  private static final float MAX_CAUTION = 3.3f;
+  private static final float CAUTION_FADE = ROUND / 35_000f;
+
+  final Statistic statistic;
+
+  /** If not, the range starts at 0. */
+  private final boolean twoSided;
 
   private double low;
   private double high;
 
-  /** How much more the range may widen at once in this episode. */
-  private double allowance;
+  // Where the edges go back to when no rare peak holds them out.
+  private double commonLow;
+  private double commonHigh;
 
-  /** The alarms that it has raised, fading. */
-  private double alarms;
+  // Of the present round or episode.
+  private double least = Double.POSITIVE_INFINITY;
+  private double most = Double.NEGATIVE_INFINITY;
 
-  void reset(double newLow, double newHigh) {
-    low = newLow;
-    high = newHigh;
+  private float caution = 1;
+
+  UsualRange(Statistic statistic) {
+    this.statistic = statistic;
+    twoSided = statistic.kind == Statistic.Kind.LEVEL;
   }
 
-  /** The nearest number within the range. */
-  double clamp(double number) {
-    return number > high ? high : number < low ? low : number;
+  double low() {
+    return low;
   }
 
-  boolean excludes(double number) {
-    return number > high || number < low;
+  double high() {
+    return high;
   }
 
-  double distanceTo(double number) {
-    return Math.abs(number - clamp(number));
+  /** Forgets all but this number. */
+  void restart(double number) {
+    low = twoSided ? number : 0;
+    commonLow = low;
+    high = number;
+    commonHigh = number;
+    clearExtremes();
   }
 
-  double width() {
-    return high - low;
+  /** Takes a number as usual, unjudged. */
+  void learn(double number) {
+    note(number);
+    if (number > high) {
+      high = number;
+      commonHigh = number;
+    } else if (number < low) {
+      low = number;
+      commonLow = number;
+    }
   }
 
-  /** Moves the nearer edge that share of the way to a number outside. */
-  void widen(double number, double share) {
-    move(number, share * distanceTo(number));
+  /** Makes room for a number, which is given up in time unless such numbers come. */
+  void allow(double number) {
+    high = Math.max(high, number);
+    low = Math.min(low, number);
   }
 
-  /** By how much to multiply the margin: more than 1 once this range has alarmed often. */
-  double caution() {
-    return 1 + Math.max(0, alarms - FREE_ALARMS);
+  /** The margin beyond each edge, given the deviation, the part in units and a factor for all. */
+  double margin(double deviation, double slack, double factor) {
+    double sides = twoSided ? 2 : 1;
+    double excess = high - low - sides * statistic.noiseReach * deviation;
+    double room = excess > 0 ? statistic.widthMargin * excess : -excess / sides;
+    return (room + slack) * caution * factor;
   }
 
-  void countAlarm() {
-    alarms = Math.min(alarms + 1, MAX_ALARMS);
+  /** How far out a number is: 1 at the end of the margin. */
+  double judge(double number, double margin) {
+    note(number);
+    double reach = twoSided ? (high - low) / 2 : high;
+    return Math.abs(number - (high - reach)) / (reach + margin + Double.MIN_NORMAL);
   }
 
-  void startEpisode() {
-    allowance = width();
+  /** Makes room for the present round's numbers, moved on by so much. */
+  void lead(double lead) {
+    if (most != Double.NEGATIVE_INFINITY) {
+      allow((lead > 0 ? most : least) + lead);
+    }
   }
 
-  /**
-   * Widens towards an unusual number. One spike of any size no more than doubles the range, so it
-   * cannot hide the next, yet a lasting change is soon taken in.
-   */
-  void widenWarily(double number, double margin) {
-    double distance = distanceTo(number);
-    double step = Math.min(distance, Math.max(allowance, SLOW_GROWTH * (width() + margin)));
-    allowance = Math.max(allowance - step, 0);
-    move(number, step);
+  /** Draws the edges in, and then out to the round's extremes. */
+  void endRound() {
+    if (most == Double.NEGATIVE_INFINITY) {
+      return;
+    }
+    double share = ROUND / statistic.memory;
+    commonHigh = flush(commonHigh + (most - commonHigh) * peakShare(most > commonHigh));
+    high = Math.max(most, flush(high - share * Math.max(0, high - commonHigh)));
+    if (twoSided) {
+      commonLow = flush(commonLow + (least - commonLow) * peakShare(least < commonLow));
+      low = Math.min(least, flush(low + share * Math.max(0, commonLow - low)));
+    }
+    caution -= CAUTION_FADE * (caution - 1);
+    clearExtremes();
   }
 
-  /** Draws the edges in by those shares of the width. */
-  void shrink(double lowShare, double highShare) {
-    double width = width();
-    alarms -= ALARM_FADE * (lowShare + highShare) * alarms;
-    low += lowShare * width;
-    high -= highShare * width;
+  /** The present episode's farthest number. */
+  double peak() {
+    return twoSided && low - least > most - high ? least : most;
+  }
+
+  /** How far that is beyond the range. */
+  double overshoot() {
+    return twoSided ? Math.max(most - high, low - least) : most - high;
+  }
+
+  /** Moves the edges part of the way to the episode's extremes, or all of it. */
+  void endEpisode(double margin, boolean whole) {
+    double growth = statistic.kind == Statistic.Kind.STILLNESS ? STILLNESS_GROWTH : GROWTH;
+    double limit = whole ? Double.POSITIVE_INFINITY : growth * (high - low + margin);
+    high = Math.max(high, Math.min(most, high + limit));
+    low = Math.min(low, Math.max(least, low - limit));
+    clearExtremes();
+  }
+
+  void growWary() {
+    caution = Math.min(caution + statistic.wariness, MAX_CAUTION);
+  }
+
+  void clearExtremes() {
+    least = Double.POSITIVE_INFINITY;
+    most = Double.NEGATIVE_INFINITY;
   }
 
   void save(StateWriter out) {
-    out.writeDouble(low);
+    out.writeFloat(caution);
     out.writeDouble(high);
-    out.writeDouble(allowance);
-    out.writeDouble(alarms);
+    out.writeDouble(commonHigh);
+    out.writeDouble(most);
+    if (twoSided) {
+      out.writeDouble(low);
+      out.writeDouble(commonLow);
+      out.writeDouble(least);
+    }
   }
 
   void load(StateReader in) {
-    low = in.readDouble();
+    caution = in.readFloat();
     high = in.readDouble();
-    allowance = in.readDouble();
-    alarms = in.readDouble();
+    commonHigh = in.readDouble();
+    most = in.readDouble();
+    if (twoSided) {
+      low = in.readDouble();
+      commonLow = in.readDouble();
+      least = in.readDouble();
+    }
   }
 
-  private void move(double towards, double distance) {
-    if (towards > high) {
-      high += distance;
-    } else {
-      low -= distance;
-    }
+  private void note(double number) {
+    least = number < least ? number : least;
+    most = number > most ? number : most;
+  }
+
+  private static double peakShare(boolean passed) {
+    return passed ? PEAK_RISE : PEAK_FALL;
   }
 }

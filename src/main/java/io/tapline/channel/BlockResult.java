@@ -12,10 +12,11 @@ import java.util.List;
  * @param mse the rolling MSE at the block's end; NaN if there is no residual yet
  * @param alarms the indexes of the samples that raised an alarm
  * @param event what else happened within the block
+ * @param severity the highest of its samples'
  */
 @SuppressWarnings("ArrayRecordComponent") // A list would box every number.
 public record BlockResult(
-    Block block, long n, double[] residuals, double mse, int[] alarms, Event event)
+    Block block, long n, double[] residuals, double mse, int[] alarms, Event event, double severity)
     implements Output {
 
   /** The same as two results, of which only the second has the MSE. Needs two samples or more. */
@@ -34,6 +35,7 @@ public record BlockResult(
         Arrays.copyOfRange(residuals, from, to),
         partMse,
         partAlarms,
-        partEvent);
+        partEvent,
+        severity);
   }
 }

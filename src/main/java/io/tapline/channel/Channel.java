@@ -14,7 +14,9 @@ import io.tapline.state.StateReader;
 import io.tapline.state.StateSection;
 import io.tapline.state.StateWriter;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,7 @@ public final class Channel {
 
   final MsePageStore pages;
   final SetAside setAside = new SetAside();
+  final ChannelEpisodes episodes = new ChannelEpisodes(this);
   @Nullable Learner learner;
   long count;
   long lastTime = Timed.NO_TIME;
@@ -92,6 +95,7 @@ public final class Channel {
   void takeOver(SavedSections saved, Model before, Model after) {
     model = after;
     learner = null;
+    episodes.load(saved);
     if (!saved.has(StateSection.LEARNER)) {
       return;
     }
@@ -132,6 +136,7 @@ public final class Channel {
 
   /** Gives a sample's {@link Result}, or a {@link Reject} that leaves the weights as they were. */
   public Output process(Sample sample) {
+    episodes.take();
     Step step = new Step(sample.x(), sample.shape(), sample.time(), 0);
     Reject reject =
         SampleAssembler.PLAIN.isUsable(sample)
@@ -142,7 +147,7 @@ public final class Channel {
     }
     Learner current = begin(sample, sample.shape());
     long timeBefore = current.latest();
-    step(current, sample.value(), step, true);
+    boolean alarm = step(current, sample, sample.value(), step, true);
     schedule(sample, current, count - 1, timeBefore);
     return new Result(
         sample.channel(),
@@ -153,16 +158,18 @@ public final class Channel {
         sample.value() - current.prediction(),
         current.mse.mean(),
         current.detector.score(),
-        current.alarm(),
+        alarm,
         event,
         current.range.lower(),
-        current.range.upper());
+        current.range.upper(),
+        current.detector.severity());
   }
 
   /**
    * Gives a block's {@link BlockResult}, or a {@link Reject} that leaves the weights as they were.
    */
   public Output process(Block block) {
+    episodes.take();
     Step step = new Step(block.x(), block.shape(), block.time(), block.rate());
     double[] values = block.values();
     Reject reject = admit(block, values, block.shape(), block.x());
@@ -174,10 +181,12 @@ public final class Channel {
     long timeBefore = current.latest();
     double[] residuals = new double[values.length];
     int[] alarms = NO_ALARMS;
+    double severity = 0;
     for (int i = 0; i < values.length; i++) {
-      step(current, values[i], step.at(i), false);
+      boolean alarm = step(current, block, values[i], step.at(i), false);
       residuals[i] = values[i] - current.prediction();
-      if (current.alarm()) {
+      severity = Math.max(severity, current.detector.severity());
+      if (alarm) {
         alarms = Arrays.copyOf(alarms, alarms.length + 1);
         alarms[alarms.length - 1] = i;
       }
@@ -186,7 +195,7 @@ public final class Channel {
       lastTime = step.time();
     }
     schedule(block, current, first - 1, timeBefore);
-    return new BlockResult(block, first, residuals, current.mse.mean(), alarms, event);
+    return new BlockResult(block, first, residuals, current.mse.mean(), alarms, event, severity);
   }
 
   /** Takes any input of this channel. A skip gives no output, nor do most controls. */
@@ -197,26 +206,44 @@ public final class Channel {
     if (input instanceof Block block) {
       return process(block);
     }
+    episodes.take();
     if (input instanceof Skip skip) {
       skip(skip.reference(), skip.time());
-    } else if (input instanceof Control control && control.action() == Control.Action.FORECAST) {
-      return forecast(input.channel()).map(Output.class::cast).orElseGet(() -> noForecast(input));
-    } else {
-      control(((Control) input).action());
+      return null;
+    }
+    return obey((Control) input);
+  }
+
+  private @Nullable Output obey(Control control) {
+    switch (control.action()) {
+      case FORECAST -> {
+        return forecast(control.channel())
+            .map(Output.class::cast)
+            .orElseGet(() -> noForecast(control));
+      }
+      case MUTE -> {
+        if (count > 0 && lastTime == Timed.NO_TIME) {
+          return Reject.of(control, Reason.BAD_CONTROL, "a mute needs samples with times");
+        }
+        episodes.episode.mute.start(control.length().toMillis(), control.time(), lastTime);
+      }
+      default -> control(control.action());
     }
     return null;
   }
 
-  /** Freezes, resumes or resets the channel. A reset also ends a freeze. */
+  /** Freezes, resumes or resets the channel. A reset also ends a freeze, and any episode. */
   public void control(Control.Action action) {
-    if (action == Control.Action.FORECAST) {
-      throw new IllegalArgumentException("a forecast needs forecast() or accept()");
+    if (action == Control.Action.FORECAST || action == Control.Action.MUTE) {
+      throw new IllegalArgumentException(action + " needs accept() and a Control");
     }
+    episodes.take();
     frozen = action == Control.Action.FREEZE;
     setAside.frozen = frozen;
     if (action == Control.Action.RESET) {
       setAside.clear();
       dropLearner();
+      episodes.reset();
     }
   }
 
@@ -239,6 +266,37 @@ public final class Channel {
     Optional<Forecast> taken = Optional.ofNullable(scheduled);
     scheduled = null;
     return taken;
+  }
+
+  /** The episodes that the latest input or silence opened, worsened or closed, once. */
+  public List<Alarm> takeAlarms() {
+    return episodes.take();
+  }
+
+  /** The time of the last sample that had one, or {@link Timed#NO_TIME}. */
+  public long lastTime() {
+    return lastTime;
+  }
+
+  /**
+   * For how many milliseconds after its last sample it may be silent. Empty if its model has no
+   * limit, if it is silent already, or if it has had no sample since it was made or reset.
+   */
+  public OptionalLong patience() {
+    return model.silentAfter().isZero() || !episodes.awaitsSample()
+        ? OptionalLong.empty()
+        : OptionalLong.of(
+            Math.max(model.silentAfter().toMillis(), episodes.episode.mute.leftAt(lastTime)));
+  }
+
+  /** Tells it that its {@link #patience} has run out, which opens an episode under that name. */
+  public void noteSilence(String name) {
+    episodes.take();
+    patience()
+        .ifPresent(
+            millis ->
+                episodes.openSilence(
+                    name, lastTime == Timed.NO_TIME ? lastTime : lastTime + millis));
   }
 
   /** Which setting the user should change, once, after a filter ran away or could not fit. */
@@ -337,6 +395,7 @@ public final class Channel {
   }
 
   private Learner begin(Timed input, Shape shape) {
+    episodes.hear(input);
     event = Event.NONE;
     if (input.time() != Timed.NO_TIME) {
       if (input.time() < lastTime) {
@@ -353,7 +412,8 @@ public final class Channel {
     return learner;
   }
 
-  private void step(Learner current, double value, Step step, boolean ranged) {
+  /** Takes one value, and says whether an episode opens with it. */
+  private boolean step(Learner current, Timed input, double value, Step step, boolean ranged) {
     if (!current.predict(value, step)) {
       if (!current.advised) {
         advise(
@@ -367,6 +427,8 @@ public final class Channel {
     if (++count % SAMPLES_BETWEEN_FIT_CHECKS == 0 && !current.advised) {
       current.filter().fitWarning().ifPresent(text -> advise(current, text));
     }
+    return episodes.follow(
+        input.channel(), step.time(), value, current.prediction(), current.detector);
   }
 
   private void advise(Learner current, String text) {

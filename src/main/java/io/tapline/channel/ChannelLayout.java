@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *   8    count of results
  *   8    time of the last sample
  *   1    frozen
- *   ...  a {@link StateSection} for each part; none after a reset or retirement
+ *   ...  a {@link StateSection} for each part; no learner's after a reset or retirement
  * </pre>
  */
 public final class ChannelLayout {
@@ -55,6 +55,7 @@ public final class ChannelLayout {
       StateSection.MSE.write(out, section -> learner.mse.save(section, whole));
       channel.setAside.save(out);
     }
+    channel.episodes.save(out);
     return out;
   }
 

@@ -16,6 +16,7 @@ import java.util.Optional;
  * @param lastTime the time of its last sample
  * @param mse its rolling MSE; NaN before the first residual
  * @param frozen whether adaptation is stopped
+ * @param episode the id of the one that is open; of a silence, if two are
  * @param weights newest tap first
  * @param fitWarning which setting keeps the weights from fitting, if one does
  */
@@ -27,6 +28,7 @@ public record ChannelSummary(
     long lastTime,
     double mse,
     boolean frozen,
+    Optional<String> episode,
     double[] weights,
     Optional<String> fitWarning) {
 
@@ -48,6 +50,7 @@ public record ChannelSummary(
         channel.lastTime,
         learner.mse.mean(),
         channel.frozen,
+        channel.episodes.openId(),
         learner.filter().weights(),
         learner.filter().fitWarning());
   }

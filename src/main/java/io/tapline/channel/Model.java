@@ -7,6 +7,7 @@ import io.tapline.filter.Rule;
 import io.tapline.forecast.ForecastSpec;
 import io.tapline.learner.LearnerSpec;
 import java.io.Serializable;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param seasons whether {@code auto} and forecasts take account of seasons and gaps
  * @param zone whose wall clock the daily and weekly seasons follow
  * @param forecast null for no forecasts
+ * @param silentAfter so long without a sample is an episode; zero for never
  */
 public record Model(
     FilterSpec filter,
@@ -29,7 +31,8 @@ public record Model(
     double coverage,
     boolean seasons,
     ZoneId zone,
-    @Nullable ForecastSpec forecast)
+    @Nullable ForecastSpec forecast,
+    Duration silentAfter)
     implements LearnerSpec, Serializable {
   /** The model of a channel that has no settings. */
   public static final Model DEFAULT = of(FilterSpec.of(Rule.AUTO, FilterSpec.DEFAULT_TAPS));
@@ -41,11 +44,12 @@ public record Model(
         "sensitivity",
         "must be a positive number");
     require(coverage >= 0.5 && coverage <= 0.9999, "coverage", "must be from 0.5 to 0.9999");
+    require(!silentAfter.isNegative(), "silent-after", "cannot be negative");
   }
 
-  /** With 90% ranges, seasons in UTC and no forecasts. */
+  /** With 90% ranges, seasons in UTC, no forecasts and no alarm for silence. */
   public Model(FilterSpec filter, int mseWindow, double sensitivity) {
-    this(filter, mseWindow, sensitivity, 0.9, true, ZoneOffset.UTC, null);
+    this(filter, mseWindow, sensitivity, 0.9, true, ZoneOffset.UTC, null, Duration.ZERO);
   }
 
   /** The given filter, with the defaults for all else. */

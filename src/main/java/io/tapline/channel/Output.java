@@ -1,4 +1,4 @@
 package io.tapline.channel;
 
 /** What an input gives. */
-public sealed interface Output permits Result, BlockResult, Forecast, Reject {}
+public sealed interface Output permits Result, BlockResult, Forecast, Alarm, GroupResult, Reject {}

@@ -12,10 +12,11 @@ package io.tapline.channel;
  * @param residual value - prediction
  * @param mse the mean of the latest squared residuals, this one included
  * @param score the residual's size in robust standard deviations of earlier residuals
- * @param alarm true at the start of an unusual episode
+ * @param alarm true when an episode opens
  * @param event what else happened
  * @param lower the lower end of the range that was expected before the value was seen
  * @param upper its upper end
+ * @param severity how unusual the channel is now; an episode opens when this passes 1
  */
 public record Result(
     String channel,
@@ -29,7 +30,8 @@ public record Result(
     boolean alarm,
     Event event,
     double lower,
-    double upper)
+    double upper,
+    double severity)
     implements Output {
 
   /** False for the first sample that a self-tuning model sees. */

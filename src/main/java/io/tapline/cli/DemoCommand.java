@@ -4,10 +4,11 @@ import io.tapline.channel.Channel;
 import io.tapline.channel.Result;
 import io.tapline.config.Settings;
 import io.tapline.flink.Tapline;
+import io.tapline.lab.SimulatedSensors;
 import io.tapline.lab.report.Report;
 import io.tapline.local.LocalBroker;
 import io.tapline.local.LocalJob;
-import io.tapline.local.SavedChannels;
+import io.tapline.local.SavedState;
 import io.tapline.local.StoredSnapshot;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +51,8 @@ final class DemoCommand implements Callable<Integer> {
           options.load(
               "kafka.servers=" + broker.address(),
               "job.state-dir='" + folder.resolve("state").toString().replace("'", "''") + "'",
-              "job.checkpoint-interval=1s");
+              "job.checkpoint-interval=1s",
+              SimulatedSensors.GROUPS);
       sendSensors(settings);
       System.err.println("starting Flink");
       Path savepoint;
@@ -59,6 +61,7 @@ final class DemoCommand implements Callable<Integer> {
       }
       List<Result> results = DemoResults.read(settings.kafka());
       System.out.print(DemoResults.table(results));
+      System.out.print(DemoResults.episodes(settings.kafka()));
       if (report != null) {
         draw(results, settings, savepoint, report);
       }
@@ -84,7 +87,7 @@ final class DemoCommand implements Callable<Integer> {
   private static void draw(List<Result> results, Settings settings, Path savepoint, Path file)
       throws IOException {
     Map<String, Channel> channels = new HashMap<>();
-    SavedChannels.read(
+    SavedState.readChannels(
         StoredSnapshot.newestIn(savepoint).orElseThrow(),
         Tapline.DEFAULT_UID,
         (name, state) ->
@@ -105,8 +108,9 @@ final class DemoCommand implements Callable<Integer> {
           The job is running, on Kafka at %1$s. Ctrl-C ends it.
           Send a sample:     echo 'p7|{"value":71.5}' | kcat -P -b %1$s -t %2$s -K '|'
           Read the results:  kcat -C -b %1$s -t %3$s -o -1
+          Read the alarms:   kcat -C -b %1$s -t %4$s
           """,
-          kafka.servers(), kafka.inputs().get(0), kafka.output());
+          kafka.servers(), kafka.inputs().get(0), kafka.output(), kafka.alarms());
       new JobWatch(job).run(signal, false);
     }
   }

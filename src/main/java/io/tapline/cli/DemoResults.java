@@ -28,23 +28,49 @@ final class DemoResults {
   private DemoResults() {}
 
   static List<Result> read(KafkaSettings kafka) throws IOException {
-    ObjectMapper json = new ObjectMapper();
+    return read(kafka, kafka.output()).stream()
+        .filter(json -> json.has("channel"))
+        .map(DemoResults::toResult)
+        .toList();
+  }
+
+  /** A line for each episode, from its last record. */
+  static String episodes(KafkaSettings kafka) throws IOException {
+    Map<String, JsonNode> latest = new TreeMap<>();
+    read(kafka, kafka.alarms()).forEach(alarm -> latest.put(alarm.get("id").asText(), alarm));
+    String row = "%-24s %-8s %8s  %s%n";
+    StringBuilder table = new StringBuilder();
+    table.append(String.format("%n" + row, "episode", "reason", "severity", "to blame"));
+    latest.forEach(
+        (id, alarm) -> {
+          String culprit =
+              alarm.has("blame")
+                  ? alarm.get("blame").fieldNames().next()
+                  : alarm.get("channel").asText();
+          String severity = figure(alarm.get("severity").asDouble());
+          table.append(row.formatted(id, alarm.get("reason").asText(), severity, culprit));
+        });
+    return table.toString();
+  }
+
+  private static List<JsonNode> read(KafkaSettings kafka, String topic) throws IOException {
     List<byte[]> values = new ArrayList<>();
     try (Consumer<byte[], byte[]> consumer =
         Clients.consumer(kafka, IsolationLevel.READ_COMMITTED, Map.of("fetch.max.wait.ms", 50))) {
       List<TopicPartition> partitions =
-          consumer.partitionsFor(kafka.output()).stream()
+          consumer.partitionsFor(topic).stream()
               .map(p -> new TopicPartition(p.topic(), p.partition()))
               .toList();
       consumer.assign(partitions);
       consumer.seekToBeginning(partitions);
       Topics.readToEnd(consumer, values::add);
     }
-    List<Result> results = new ArrayList<>();
+    ObjectMapper json = new ObjectMapper();
+    List<JsonNode> records = new ArrayList<>();
     for (byte[] value : values) {
-      results.add(toResult(json.readTree(value)));
+      records.add(json.readTree(value));
     }
-    return results;
+    return records;
   }
 
   static String table(List<Result> results) {
@@ -93,6 +119,7 @@ final class DemoResults {
         json.get("alarm").asBoolean(),
         Event.valueOf(json.path("event").asText("none").toUpperCase(Locale.ROOT)),
         json.get("lower").asDouble(Double.NaN),
-        json.get("upper").asDouble(Double.NaN));
+        json.get("upper").asDouble(Double.NaN),
+        json.get("severity").asDouble());
   }
 }

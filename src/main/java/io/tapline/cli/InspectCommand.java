@@ -4,12 +4,13 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import io.tapline.align.GroupSummary;
 import io.tapline.channel.ChannelSummary;
 import io.tapline.channel.Timed;
 import io.tapline.config.TaplineException;
 import io.tapline.filter.FilterSpec;
 import io.tapline.flink.Tapline;
-import io.tapline.local.SavedChannels;
+import io.tapline.local.SavedState;
 import io.tapline.local.StateDirectory;
 import io.tapline.local.StoredSnapshot;
 import java.io.IOException;
@@ -26,7 +27,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "inspect",
     description =
-        "Prints the channels in a savepoint or checkpoint, with their weights, as JSON Lines.")
+        "Prints the channels in a savepoint or checkpoint, with their weights, and its groups, as JSON Lines.")
 final class InspectCommand implements Callable<Integer> {
   @Mixin private SettingsOptions options = new SettingsOptions();
 
@@ -55,10 +56,11 @@ final class InspectCommand implements Callable<Integer> {
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .build();
     JsonGenerator json = factory.createGenerator(System.out);
-    SavedChannels.read(
+    SavedState.readChannels(
         snapshot,
         uid,
         (name, state) -> ChannelSummary.of(state).ifPresent(channel -> print(name, channel, json)));
+    SavedState.readGroups(snapshot, group -> print(group, json));
     json.flush();
     return ExitCode.OK;
   }
@@ -72,6 +74,9 @@ final class InspectCommand implements Callable<Integer> {
       json.writeObjectField("ts", channel.lastTime() == Timed.NO_TIME ? null : channel.lastTime());
       json.writeObjectField("mse", finiteOrNull(channel.mse()));
       json.writeBooleanField("frozen", channel.frozen());
+      if (channel.episode().isPresent()) {
+        json.writeStringField("episode", channel.episode().get());
+      }
       json.writeArrayFieldStart("weights");
       for (double weight : channel.weights()) {
         json.writeObject(finiteOrNull(weight));
@@ -80,6 +85,26 @@ final class InspectCommand implements Callable<Integer> {
       if (channel.fitWarning().isPresent()) {
         json.writeStringField("advice", channel.fitWarning().get());
       }
+      json.writeEndObject();
+      json.writeRaw('\n');
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void print(GroupSummary group, JsonGenerator json) {
+    try {
+      json.writeStartObject();
+      json.writeStringField("group", group.name());
+      json.writeNumberField("n", group.count());
+      json.writeObjectField("ts", group.lastTime() == Timed.NO_TIME ? null : group.lastTime());
+      json.writeBooleanField("warm", group.warm());
+      json.writeBooleanField("frozen", group.frozen());
+      if (group.episode() != null) {
+        json.writeStringField("episode", group.episode());
+      }
+      json.writeFieldName("members");
+      json.writeArray(group.members().toArray(String[]::new), 0, group.members().size());
       json.writeEndObject();
       json.writeRaw('\n');
     } catch (IOException e) {

@@ -86,9 +86,10 @@ final class JobWatch {
       return;
     }
     LOG.info(
-        "{} samples/s, {} channels, {} rejects, {} records behind, last checkpoint {}",
+        "{} samples/s, {} channels, {} open alarms, {} rejects, {} records behind, last checkpoint {}",
         count(Math.max(0, samples - lineSamples) * 1000 / (now - lineTime)),
         count(metrics.channels()),
+        count(metrics.openEpisodes()),
         count(rejects),
         count(metrics.lag()),
         lastCheckpoint(now));

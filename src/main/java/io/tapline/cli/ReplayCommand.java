@@ -1,7 +1,8 @@
 package io.tapline.cli;
 
+import io.tapline.align.InMemoryAligner;
 import io.tapline.channel.Output;
-import io.tapline.cli.ForecastsOption.ForecastFile;
+import io.tapline.cli.RecordFileOptions.RecordFile;
 import io.tapline.config.Settings;
 import io.tapline.config.TaplineException;
 import io.tapline.lab.report.Report;
@@ -28,7 +29,7 @@ final class ReplayCommand implements Callable<Integer> {
 
   @Mixin private ResidualOption residualOption = new ResidualOption();
 
-  @Mixin private ForecastsOption forecastsOption = new ForecastsOption();
+  @Mixin private RecordFileOptions recordFiles = new RecordFileOptions();
 
   @Mixin private ReportOption reportOption = new ReportOption();
 
@@ -38,19 +39,18 @@ final class ReplayCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Settings settings = options.load();
     Optional<Path> page = reportOption.pageBeside(input);
-    boolean writesForecasts = forecastsOption.isWantedBeside(input, settings.models());
-    boolean writesFiles =
-        residualOption.isWantedBeside(input) || writesForecasts || page.isPresent();
+    boolean writesRecords = recordFiles.isWantedBeside(input, settings.models());
+    boolean writesFiles = residualOption.isWantedBeside(input) || writesRecords || page.isPresent();
     ReplayOutput output = new ReplayOutput(/* stopsWithReader= */ !writesFiles);
-    if (settings.models().hasForecasts() && !writesForecasts) {
-      output.warn("forecasts are left out; --forecasts FILE writes them");
-    }
+    recordFiles.warnOfOmissions(settings.models(), output::warn);
     Report report = new Report();
     try (Recording recording = input.open(settings.input(), output::flush);
         ResidualWav residual = residualOption.open(recording);
-        ForecastFile forecasts = forecastsOption.open()) {
+        RecordFile alarms = recordFiles.openAlarms();
+        RecordFile forecasts = recordFiles.openForecasts()) {
       Consumer<Output> outputs = page.isPresent() ? output.andThen(report) : output;
       outputs = residual == null ? outputs : outputs.andThen(residual);
+      outputs = alarms == null ? outputs : outputs.andThen(alarms);
       outputs = forecasts == null ? outputs : outputs.andThen(forecasts);
       InMemoryChannels channels = replay(recording, settings, output, outputs);
       if (residual != null) {
@@ -69,7 +69,12 @@ final class ReplayCommand implements Callable<Integer> {
         new InMemoryChannels(
             settings.models()::forChannel, settings.job().maxChannels(), outputs, output::advise);
     try {
-      recording.read(channels, output::warn);
+      InMemoryAligner.read(
+          inputs -> recording.read(inputs, output::warn),
+          settings.groups(),
+          settings.models().joins(),
+          channels,
+          output::advise);
     } finally {
       // What was read before a failure still has its results.
       channels.finish();

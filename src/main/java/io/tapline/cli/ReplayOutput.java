@@ -2,6 +2,7 @@ package io.tapline.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tapline.channel.Alarm;
 import io.tapline.channel.Forecast;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
@@ -50,7 +51,7 @@ final class ReplayOutput implements Consumer<Output> {
       if (output instanceof Reject) {
         rejects++;
         encoder.writeLine(output, errors);
-      } else if (!(output instanceof Forecast)) {
+      } else if (!(output instanceof Forecast || output instanceof Alarm)) {
         hasResults = true;
         encoder.writeLine(output, results);
       }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputPattern a regular expression for the input topics
  * @param output the topic of results
  * @param rejects the topic of rejects
+ * @param alarms the topic of alarms
  * @param forecasts the topic of forecasts
  * @param properties for every Kafka client; may hold secrets
  */
@@ -27,6 +28,7 @@ public record KafkaSettings(
     @Nullable String inputPattern,
     String output,
     String rejects,
+    String alarms,
     String forecasts,
     Map<String, String> properties)
     implements Serializable {
@@ -61,6 +63,7 @@ public record KafkaSettings(
             pattern,
             kafka.text("output").orElse("residuals"),
             kafka.text("rejects").orElse("rejects"),
+            kafka.text("alarms").orElse(jobName + "-alarms"),
             kafka.text("forecasts").orElse(jobName + "-forecasts"),
             Map.copyOf(kafka.properties("properties")));
     settings.checkTopics(kafka);
@@ -93,7 +96,8 @@ public record KafkaSettings(
   public KafkaSettings without(String... keys) {
     Map<String, String> rest = new HashMap<>(properties);
     List.of(keys).forEach(rest::remove);
-    return new KafkaSettings(servers, inputs, inputPattern, output, rejects, forecasts, rest);
+    return new KafkaSettings(
+        servers, inputs, inputPattern, output, rejects, alarms, forecasts, rest);
   }
 
   private void checkTopics(Section kafka) {
@@ -103,9 +107,8 @@ public record KafkaSettings(
     if (inputs.contains(output) || inputs.contains(rejects)) {
       throw kafka.refuse("input", "must differ from kafka.output and kafka.rejects");
     }
-    if (kafka.has("forecasts")) {
-      checkName(kafka, "forecasts", forecasts);
-    }
+    checkName(kafka, "alarms", alarms);
+    checkName(kafka, "forecasts", forecasts);
     if (inputPattern != null) {
       if (!inputs.isEmpty()) {
         throw kafka.refuse("input-pattern", "and kafka.input cannot both be set");

@@ -13,6 +13,7 @@ import io.tapline.filter.Rule;
 import io.tapline.filter.Shape;
 import io.tapline.forecast.ForecastSpec;
 import io.tapline.forecast.Span;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -63,6 +64,7 @@ final class ModelReader {
     double coverage = reader.number("coverage", Model.DEFAULT.coverage());
     Optional<Span> horizon = all.span("forecast.horizon");
     Optional<Span> every = all.span("forecast.every");
+    Duration silentAfter = all.duration("silent-after").orElse(Duration.ZERO);
     all.refuseUnknownKeys();
     try {
       FilterSpec spec = reader.filter(rule, taps);
@@ -80,7 +82,7 @@ final class ModelReader {
       Optional<String> problem = spec.whyIncompatible(Shape.OWN_PAST);
       BadParameter.require(
           problem.isEmpty(), "taps", "cannot be " + taps + ": " + problem.orElse(""));
-      return new Model(spec, window, sensitivity, coverage, seasons, zone, forecast);
+      return new Model(spec, window, sensitivity, coverage, seasons, zone, forecast, silentAfter);
     } catch (BadParameter e) {
       throw own.refuse(e);
     }

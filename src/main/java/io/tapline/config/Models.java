@@ -1,11 +1,13 @@
 package io.tapline.config;
 
 import io.tapline.channel.Model;
+import io.tapline.config.Joins.JoinMatch;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Which model each channel has: the {@code model} and {@code channels} settings. */
 public final class Models implements Serializable {
@@ -15,15 +17,17 @@ public final class Models implements Serializable {
 
   private final Model fallback;
   private final ModelMatch[] overrides;
+  private final Joins joins;
 
-  private Models(Model fallback, List<ModelMatch> overrides) {
+  private Models(Model fallback, List<ModelMatch> overrides, Joins joins) {
+    this.joins = joins;
     this.fallback = fallback;
     this.overrides = overrides.toArray(ModelMatch[]::new);
   }
 
   /** One model for every channel. */
   public static Models of(Model model) {
-    return new Models(model, List.of());
+    return new Models(model, List.of(), Joins.NONE);
   }
 
   /**
@@ -41,6 +45,10 @@ public final class Models implements Serializable {
         parsed.values().keySet().stream().anyMatch(key -> key.matches("(model|channels)(\\..*)?"));
     Models models = sections ? read(root) : of(ModelReader.read(root, root, zoneIn(root)));
     root.refuseUnknownKeys();
+    if (!models.joins.isEmpty()) {
+      throw root.refuse(
+          "channels", "cannot have x here; give each sample its x, or use Tapline's own job");
+    }
     return models;
   }
 
@@ -48,17 +56,15 @@ public final class Models implements Serializable {
     Section base = root.section("model");
     Model fallback = ModelReader.read(base, base, zoneIn(root));
     List<ModelMatch> overrides = new ArrayList<>();
+    List<JoinMatch> joins = new ArrayList<>();
     for (Section item : root.items("channels")) {
-      String match = item.text("match").orElse("");
       Section own = item.section("model");
       Model model = ModelReader.read(own, own.over(base), fallback.zone());
-      item.refuseUnknownKeys();
-      if (match.isEmpty()) {
-        throw item.refuse("match", "is missing: a channel name, in which * and ? are wildcards");
-      }
-      overrides.add(new ModelMatch(new Glob(match), model));
+      JoinMatch join = JoinMatch.read(item);
+      overrides.add(new ModelMatch(join.match(), model));
+      joins.add(join);
     }
-    return new Models(fallback, overrides);
+    return new Models(fallback, overrides, new Joins(joins));
   }
 
   private static ZoneId zoneIn(Section root) {
@@ -67,8 +73,21 @@ public final class Models implements Serializable {
 
   /** Whether any channel may give forecasts. */
   public boolean hasForecasts() {
-    return fallback.forecast() != null
-        || Arrays.stream(overrides).anyMatch(override -> override.model().forecast() != null);
+    return all().anyMatch(model -> model.forecast() != null);
+  }
+
+  /** Whether any channel has {@code silent-after}. */
+  public boolean watchesSilence() {
+    return all().anyMatch(model -> !model.silentAfter().isZero());
+  }
+
+  private Stream<Model> all() {
+    return Stream.concat(Stream.of(fallback), Arrays.stream(overrides).map(ModelMatch::model));
+  }
+
+  /** Which channels take their x from others, in Tapline's own job. */
+  public Joins joins() {
+    return joins;
   }
 
   /** The model of the first entry in {@code channels} that matches, or else the {@code model}. */

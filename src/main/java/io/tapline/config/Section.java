@@ -21,10 +21,6 @@ final class Section {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
   private static final Pattern DECIMAL =
       Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
-  private static final Pattern DURATION =
-      Pattern.compile("(\\d{1,9}(?:\\.\\d+)?) ?(ms|s|m|min|h|d)");
-  private static final Map<String, Long> MILLIS =
-      Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "min", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
 
   private final Map<String, Object> values;
   private final Map<String, String> environment;
@@ -94,7 +90,7 @@ final class Section {
     List<String> texts = new ArrayList<>();
     for (Object item : list(key)) {
       if (!(item instanceof String text)) {
-        throw refuse(key, "must be a value or a flat list of values");
+        throw refuse(key, "must be a value or a flat list of values; put one that has { in quotes");
       }
       texts.add(expand(key, text));
     }
@@ -149,7 +145,7 @@ final class Section {
     return text(key)
         .map(
             text -> {
-              if (DURATION.matcher(text).matches()) {
+              if (Durations.parse(text).isPresent()) {
                 return Span.of(toDuration(key, text));
               }
               String wanted = "a time such as 24h, or a count of samples";
@@ -249,12 +245,7 @@ final class Section {
   }
 
   private Duration toDuration(String key, String text) {
-    Matcher match = DURATION.matcher(text);
-    if (!match.matches()) {
-      throw refuse(
-          key, "must be a time with its unit, such as 500ms, 10s, 5m, 2h or 30d, not " + text);
-    }
-    long unit = MILLIS.getOrDefault(match.group(2), 1L);
-    return Duration.ofMillis(Math.round(Double.parseDouble(match.group(1)) * unit));
+    return Durations.parse(text)
+        .orElseThrow(() -> refuse(key, "must be " + Durations.WANTED + ", not " + text));
   }
 }

@@ -2,6 +2,7 @@ package io.tapline.config;
 
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param kafka where it reads and writes
  * @param input how records become samples
  * @param models each channel's model
+ * @param groups which channels are judged together
  * @param flink Flink's own options, for embedded runs; may hold secrets
  */
 public record Settings(
@@ -21,6 +23,7 @@ public record Settings(
     KafkaSettings kafka,
     InputSettings input,
     Models models,
+    Groups groups,
     Map<String, String> flink)
     implements Serializable {
 
@@ -63,23 +66,32 @@ public record Settings(
             KafkaSettings.read(root.section("kafka"), job.name()),
             InputSettings.read(root.section("input")),
             Models.read(root),
+            Groups.read(root),
             Map.copyOf(root.properties("flink")));
     root.refuseUnknownKeys();
-    String forecasts = settings.kafka.forecasts();
-    if (settings.models.hasForecasts()
-        && (settings.kafka.inputs().contains(forecasts)
-            || settings.outputTopics().indexOf(forecasts) < 2)) {
-      throw root.refuse(
-          "kafka.forecasts", "must differ from kafka.input, kafka.output and kafka.rejects");
+    KafkaSettings kafka = settings.kafka;
+    List<String> taken = new ArrayList<>(kafka.inputs());
+    taken.addAll(List.of(kafka.output(), kafka.rejects()));
+    if (taken.contains(kafka.alarms())) {
+      throw root.refuse("kafka.alarms", "must differ from the job's other topics");
+    }
+    taken.add(kafka.alarms());
+    if (settings.models.hasForecasts() && taken.contains(kafka.forecasts())) {
+      throw root.refuse("kafka.forecasts", "must differ from the job's other topics");
     }
     return settings;
   }
 
-  /** The topics of results and rejects, and then that of forecasts if a model asks for any. */
+  /** The topics of results, rejects and alarms, and that of forecasts if a model asks for any. */
   public List<String> outputTopics() {
     return models.hasForecasts()
-        ? List.of(kafka.output(), kafka.rejects(), kafka.forecasts())
-        : List.of(kafka.output(), kafka.rejects());
+        ? List.of(kafka.output(), kafka.rejects(), kafka.alarms(), kafka.forecasts())
+        : List.of(kafka.output(), kafka.rejects(), kafka.alarms());
+  }
+
+  /** Whether there are groups or joins. */
+  public boolean aligns() {
+    return !groups.isEmpty() || !models.joins().isEmpty();
   }
 
   /** Leaves out whatever may be secret. */

@@ -1,5 +1,6 @@
 package io.tapline.flink;
 
+import io.tapline.channel.Channel;
 import io.tapline.channel.Input;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
@@ -7,6 +8,7 @@ import io.tapline.config.Models;
 import io.tapline.flink.runtime.BackendCheck;
 import io.tapline.flink.runtime.ChannelMetrics;
 import io.tapline.flink.runtime.HeapShare;
+import io.tapline.flink.runtime.Host;
 import io.tapline.flink.runtime.Retirement;
 import io.tapline.kernel.VectorSupport;
 import io.tapline.order.ChannelLimit;
@@ -51,6 +53,7 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
   private final Models models;
   private final Duration retireAfter;
   private final int maxChannels;
+  private final Host host;
   private final long maxCacheBytes;
 
   private transient ChannelLimit limit;
@@ -64,7 +67,9 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
   private transient @Nullable String kernel;
 
   /** The cache takes its share of the heap, but never more than {@code maxCacheBytes}. */
-  ChannelOperator(Models models, Duration retireAfter, int maxChannels, long maxCacheBytes) {
+  ChannelOperator(
+      Models models, Duration retireAfter, int maxChannels, Host host, long maxCacheBytes) {
+    this.host = host;
     this.maxCacheBytes = maxCacheBytes;
     this.models = models;
     this.retireAfter = retireAfter;
@@ -90,10 +95,7 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
     KeyedStateBackend<String> backend = getKeyedStateBackend();
-    HeapShare heap =
-        HeapShare.of(
-            getContainingTask().getEnvironment().getTaskManagerInfo().getConfiguration(),
-            getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks());
+    HeapShare heap = HeapShare.of(getContainingTask().getEnvironment());
     // BATCH mode's backend keeps one key at a time, and there are no checkpoints to keep more for.
     boolean batch = backend instanceof BatchExecutionKeyedStateBackend;
     limit = limit(heap, batch || !backend.isSafeToReuseKVState());
@@ -108,14 +110,28 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
                 retirement::now,
                 Math.min(maxCacheBytes, heap.forCache()),
                 limit);
-    runner = new ChannelRunner(channels, limit, heap.forLanes(), this::emit, new AdviceLog());
+    runner =
+        new ChannelRunner(
+            channels,
+            limit,
+            heap.forLanes(),
+            host.bytesForBatch(heap),
+            host.clock(),
+            this::emit,
+            new AdviceLog());
     heldInputs = new HeldInputs(backend, context.getKeyedStateStore());
     runner.held().restore(heldInputs.read());
+    if (channels instanceof ChannelStore store && models.watchesSilence()) {
+      store.forEach(runner.silences()::hear);
+    }
+    counts =
+        new ChannelMetrics(
+            getMetricGroup(), context.getOperatorStateStore(), limit, runner.held()::size);
   }
 
   private ChannelLimit limit(HeapShare heap, boolean onHeap) {
     if (maxChannels == 0) {
-      return ChannelLimit.ofBytes(onHeap ? heap.forChannels() : Long.MAX_VALUE);
+      return ChannelLimit.ofBytes(onHeap ? host.bytesForChannels(heap) : Long.MAX_VALUE);
     }
     TaskInfo task = getRuntimeContext().getTaskInfo();
     int subtasks = task.getNumberOfParallelSubtasks();
@@ -128,10 +144,20 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
     super.open();
     logKernel();
     collector = new TimestampedCollector<>(output);
-    counts = new ChannelMetrics(getMetricGroup(), limit, runner.held()::size);
     if (channels instanceof ChannelStore store) {
-      retirement.start(getProcessingTimeService(), counts::samples, store::retireSilentSince);
+      retirement.start(
+          getProcessingTimeService(),
+          counts::samples,
+          time -> {
+            runner.flush();
+            store.retireSilentSince(time, this::closeEpisodes);
+          });
     }
+  }
+
+  private void closeEpisodes(String name, Channel retired) {
+    runner.silences().forget(name);
+    retired.takeAlarms().forEach(this::emit);
   }
 
   /** The store sets the key when it reads or writes state, which most samples do not need. */
@@ -147,12 +173,23 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
   @Override
   public void processWatermark(Watermark mark) throws Exception {
     runner.held().releaseReadBy(mark.getTimestamp());
+    runner.flush();
+    // An alarm that no record caused must not be late downstream.
+    collector.setAbsoluteTimestamp(mark.getTimestamp());
+    runner.silences().advance(mark.getTimestamp());
     super.processWatermark(mark);
   }
 
   @Override
   public void endInput() {
     runner.held().releaseAll();
+    runner.flush();
+  }
+
+  /** Gathered inputs are no part of the state, and their results belong before the barrier. */
+  @Override
+  public void prepareSnapshotPreBarrier(long checkpointId) {
+    runner.flush();
   }
 
   /** Flink calls this just before it snapshots the keyed state. */
@@ -164,6 +201,7 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
     }
     heldInputs.write(runner.held().snapshot());
     retirement.snapshot();
+    counts.snapshot();
     logKernel();
   }
 

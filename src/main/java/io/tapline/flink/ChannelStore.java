@@ -104,8 +104,7 @@ final class ChannelStore implements ChannelTable {
       forEachSaved(
           (name, saved) -> {
             limit.addChannels(saved.isRetired() ? 0 : 1);
-            Channel channel = saved.restore(models.forChannel(name), MsePageStore.inMemory());
-            limit.addBytes(footprint(name, saved, channel));
+            limit.addBytes(footprint(name, saved, copyOf(name, saved)));
           });
     }
   }
@@ -149,8 +148,17 @@ final class ChannelStore implements ChannelTable {
     countState.update(List.of(limit.channels()));
   }
 
-  /** Drops the model of each channel not active since that running time, and keeps its count. */
-  void retireSilentSince(long time) throws Exception {
+  /** Gives a copy of each channel as it was last written. */
+  void forEach(BiConsumer<String, Channel> channels) throws Exception {
+    forEachSaved((name, saved) -> channels.accept(name, copyOf(name, saved)));
+  }
+
+  private Channel copyOf(String name, ChannelState saved) {
+    return saved.restore(models.forChannel(name), MsePageStore.inMemory());
+  }
+
+  /** Resets each channel not active since that running time, and then gives it to be seen off. */
+  void retireSilentSince(long time, BiConsumer<String, Channel> retired) throws Exception {
     snapshot();
     List<String> silent = new ArrayList<>();
     forEachSaved(
@@ -167,6 +175,7 @@ final class ChannelStore implements ChannelTable {
       entry.dirty = true;
       write(entry);
       limit.addChannels(-1);
+      retired.accept(name, entry.channel);
     }
   }
 

@@ -1,11 +1,12 @@
 package io.tapline.flink;
 
+import io.tapline.channel.Alarm;
 import io.tapline.channel.Forecast;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
-import io.tapline.channel.ResultField;
 import io.tapline.channel.Timed;
+import io.tapline.format.output.ResultField;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,7 +15,9 @@ import org.apache.flink.table.types.DataType;
 import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of the SQL function: a result's fields, the cause of a reject, and a forecast. */
+/**
+ * The rows of the SQL function: a result's fields, the cause of a reject, a forecast and an alarm.
+ */
 final class ResultRows {
   private static final List<ResultField> FIELDS = List.of(ResultField.values());
 
@@ -22,6 +25,7 @@ final class ResultRows {
   private static final int REJECT = FIELDS.indexOf(ResultField.EVENT) + 1;
 
   private static final int FORECAST = FIELDS.size() + 1;
+  private static final int EPISODE = FORECAST + 1;
 
   private ResultRows() {}
 
@@ -47,12 +51,21 @@ final class ResultRows {
                 DataTypes.FIELD("forecast", numbers),
                 DataTypes.FIELD("lower", numbers),
                 DataTypes.FIELD("upper", numbers))));
+    columns.add(
+        DataTypes.FIELD(
+            "episode",
+            DataTypes.ROW(
+                DataTypes.FIELD("id", DataTypes.STRING()),
+                DataTypes.FIELD("state", DataTypes.STRING()),
+                DataTypes.FIELD("reason", DataTypes.STRING()),
+                DataTypes.FIELD("severity", DataTypes.DOUBLE()),
+                DataTypes.FIELD("accepted", DataTypes.BOOLEAN()))));
     return DataTypes.ROW(columns);
   }
 
-  /** The row for what a sample of that time gave. */
-  static Row of(long time, Output output, @Nullable Forecast forecast) {
-    Row row = new Row(FORECAST + 1);
+  /** The row for what a sample of that time gave. With no silences, that is one alarm at most. */
+  static Row of(long time, Output output, @Nullable Forecast forecast, List<Alarm> alarms) {
+    Row row = new Row(EPISODE + 1);
     if (output instanceof Reject reject) {
       row.setField(FIELDS.indexOf(ResultField.TS), orNull(time));
       row.setField(REJECT, reject.reason().code() + ": " + reject.message());
@@ -69,6 +82,12 @@ final class ResultRows {
               boxed(forecast.values()),
               boxed(forecast.lower()),
               boxed(forecast.upper())));
+    }
+    for (Alarm alarm : alarms) {
+      String state = alarm.state().label();
+      row.setField(
+          EPISODE,
+          Row.of(alarm.id(), state, alarm.reason().label(), alarm.severity(), alarm.accepted()));
     }
     return row;
   }

@@ -1,11 +1,13 @@
 package io.tapline.flink;
 
+import io.tapline.channel.Alarm;
 import io.tapline.channel.Forecast;
 import io.tapline.channel.Input;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
 import io.tapline.config.Models;
+import io.tapline.flink.runtime.Host;
 import java.time.Duration;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -75,13 +77,18 @@ public final class Tapline {
 
   /** Adds the step to a stream of samples, or of any mix of samples, blocks and controls. */
   public <T extends Input> Streams process(DataStream<T> samples) {
+    return process(samples, Host.OTHER_JOB);
+  }
+
+  /** The same for Tapline's own job. Not part of the API. */
+  public <T extends Input> Streams process(DataStream<T> samples, Host host) {
     return new Streams(
         asInputs(samples)
             .keyBy(Input::channel, Types.STRING)
             .transform(
                 "channels",
                 new MessageTypeInfo<>(Output.class),
-                new ChannelOperator(models, retireAfter, maxChannels, Long.MAX_VALUE))
+                new ChannelOperator(models, retireAfter, maxChannels, host, Long.MAX_VALUE))
             .uid(uid));
   }
 
@@ -108,27 +115,33 @@ public final class Tapline {
       this.outputs = outputs;
     }
 
-    /** Results, results of blocks, forecasts and rejects, each channel's in order. */
+    /** Results, results of blocks, forecasts, alarms and rejects, each channel's in order. */
     public DataStream<Output> all() {
       return outputs;
     }
 
     /** The results of single samples. */
     public DataStream<Result> results() {
-      return select(Result.class, "results");
+      return select(TypeInformation.of(Result.class), "results");
     }
 
     /** The forecasts of channels whose model has a horizon. */
     public DataStream<Forecast> forecasts() {
-      return select(Forecast.class, "forecasts");
+      return select(TypeInformation.of(Forecast.class), "forecasts");
+    }
+
+    /** The episodes that open, worsen and close. */
+    public DataStream<Alarm> alarms() {
+      return select(new MessageTypeInfo<>(Alarm.class), "alarms");
     }
 
     /** The inputs that could not be used. */
     public DataStream<Reject> rejects() {
-      return select(Reject.class, "rejects");
+      return select(TypeInformation.of(Reject.class), "rejects");
     }
 
-    private <T> DataStream<T> select(Class<T> type, String name) {
+    private <T> DataStream<T> select(TypeInformation<T> info, String name) {
+      Class<T> type = info.getTypeClass();
       return outputs
           .<T>flatMap(
               (output, selected) -> {
@@ -136,7 +149,7 @@ public final class Tapline {
                   selected.collect(type.cast(output));
                 }
               },
-              TypeInformation.of(type))
+              info)
           .name(name)
           .uid(uid + "-" + name + "-" + selections++);
     }

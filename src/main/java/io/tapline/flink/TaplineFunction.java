@@ -8,6 +8,7 @@ import io.tapline.channel.Forecast;
 import io.tapline.channel.Output;
 import io.tapline.channel.Sample;
 import io.tapline.config.Models;
+import io.tapline.config.SettingsException;
 import io.tapline.state.StateReader;
 import io.tapline.state.StateWriter;
 import java.util.Objects;
@@ -81,6 +82,10 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
     if (!Objects.equals(model, modelText)) {
       models = Models.parse(model == null ? "" : model);
       modelText = model;
+      if (models.watchesSilence()) {
+        throw new SettingsException(
+            "silent-after does not work in SQL, where the function runs only when a row comes");
+      }
     }
     Sample sample = columns.read(samples);
     var channelModel = models.forChannel(sample.channel());
@@ -96,7 +101,7 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
     if (forecast.isEmpty() && columns.asksForForecast(samples)) {
       forecast = channel.forecast(sample.channel());
     }
-    collect(ResultRows.of(sample.time(), output, forecast.orElse(null)));
+    collect(ResultRows.of(sample.time(), output, forecast.orElse(null), channel.takeAlarms()));
   }
 
   @Override

@@ -1,20 +1,29 @@
 package io.tapline.job;
 
+import io.tapline.channel.Input;
 import io.tapline.config.InputSettings;
+import io.tapline.config.JobSettings.Delivery;
 import io.tapline.config.Settings;
 import io.tapline.config.SettingsException;
+import io.tapline.flink.AlignStep;
 import io.tapline.flink.Tapline;
+import io.tapline.flink.runtime.Host;
 import io.tapline.kafka.sink.OutputSink;
 import io.tapline.kafka.source.InputSource;
+import io.tapline.order.SilenceWatch.Clock;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** The job: Kafka, decoding, a shuffle by channel, the channels, encoding, Kafka. */
+/**
+ * The job: Kafka, decoding, any groups and joins, a shuffle by channel, the channels, encoding,
+ * Kafka.
+ */
 public final class TaplineJob {
   private static final String USAGE =
       "the job takes [--config FILE.yaml] [--set KEY=VALUE]... [--fresh]";
@@ -60,17 +69,22 @@ public final class TaplineJob {
       throw new SettingsException("input.format cannot be csv for Kafka records; csv is for files");
     }
     env.configure(JobOptions.of(settings, env.getConfiguration()));
-    var inputs =
+    DataStream<Input> inputs =
         env.fromSource(
                 new InputSource(settings),
                 WatermarkStrategy.noWatermarks(),
                 "input",
                 Tapline.INPUT_TYPE)
             .uid("tapline-input");
+    // A job that has had the step keeps it, to close its episodes and pass on what it holds.
+    if (settings.aligns() || SavedSteps.include(AlignStep.UID, env.getConfiguration())) {
+      inputs = AlignStep.addTo(inputs, settings);
+    }
+    boolean commits = settings.job().delivery() == Delivery.EXACTLY_ONCE;
     Tapline.with(settings.models())
         .retireAfter(settings.job().retireAfter())
         .maxChannels(settings.job().maxChannels())
-        .process(inputs)
+        .process(inputs, new Host(Clock.LISTENING_TIME, settings.aligns(), commits))
         .all()
         .process(new OutputSink(settings, fresh), Types.VOID)
         .name("output")

@@ -1,19 +1,30 @@
 package io.tapline.lab;
 
 import io.tapline.channel.Sample;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 
 /**
- * Six sensors of a small plant, covering the three kinds of sample. A seed always gives the same
- * readings, and they stay bounded for ever. Only {@link #FAULTY} ever goes wrong.
+ * The sensors of a small plant: six that cover the three kinds of sample, and a pump's four. A seed
+ * always gives the same readings, and they stay bounded for ever. Only {@link #FAULTY} and {@link
+ * #CULPRIT} ever go wrong.
  */
 public final class SimulatedSensors {
   /** The channel that has the fault. */
   public static final String FAULTY = "motor-current";
 
+  /** The setting that makes a group of the pump's sensors. */
+  public static final String GROUPS = "groups=[{match: '{machine}/*'}]";
+
+  /** The pump's sensor that parts from the others, though it never looks unusual alone. */
+  public static final String CULPRIT = "pump/flow";
+
   /** How many sound samples come before the first fault. */
   public static final int FAULT_START = 3000;
+
+  /** How many come before the pump's. */
+  public static final int LEAK_START = 4000;
 
   private static final int FAULT_LENGTH = 400;
 
@@ -33,6 +44,7 @@ public final class SimulatedSensors {
   private final Wander stirring = new Wander(0.3);
   private final Wander load = new Wander(0.8);
   private final Wander lighting = new Wander(0.7);
+  private final Wander duty = new Wander(0.8);
   private double ring;
   private double previousRing;
   private long step;
@@ -48,13 +60,15 @@ public final class SimulatedSensors {
    */
   public List<Sample> next(long time, long meterTime) {
     List<Sample> samples =
-        List.of(
-            pressure(time),
-            vibration(time),
-            echo(time),
-            viscosity(time),
-            current(time),
-            power(meterTime));
+        new ArrayList<>(
+            List.of(
+                pressure(time),
+                vibration(time),
+                echo(time),
+                viscosity(time),
+                current(time),
+                power(meterTime)));
+    samples.addAll(pump(time));
     step++;
     return samples;
   }
@@ -96,7 +110,7 @@ public final class SimulatedSensors {
   /** Amperes of a motor with a cyclic load. A rubbing bearing draws more, and unevenly. */
   private Sample current(long time) {
     double value = 42 + 0.05 * load.next() + 1.5 * wave(21) + 0.5 * wave(7) + noise(0.06);
-    if (Math.floorMod(step - FAULT_START, FAULT_PERIOD) < FAULT_LENGTH) {
+    if (isFaulty(FAULT_START)) {
       value += 4 + noise(0.3);
     }
     return Sample.of(FAULTY, time, value);
@@ -109,6 +123,21 @@ public final class SimulatedSensors {
         220 * Math.exp(-Math.pow((hour - 8) / 2, 2))
             + 300 * Math.exp(-Math.pow((hour - 18) / 2.5, 2));
     return Sample.of("power", time, 150 + peaks + 8 * lighting.next());
+  }
+
+  /** A pump whose speed follows demand. A leak takes a little of its flow. */
+  private List<Sample> pump(long time) {
+    double speed = wave(37) + 0.2 * duty.next();
+    double leak = isFaulty(LEAK_START) ? 1 : 0;
+    return List.of(
+        Sample.of("pump/rpm", time, 1450 + 120 * speed + noise(1)),
+        Sample.of("pump/current", time, 31 + 6 * speed + noise(0.05)),
+        Sample.of("pump/head", time, 48 + 8 * speed + noise(0.07)),
+        Sample.of(CULPRIT, time, 95 + 14 * speed - 3 * leak + noise(0.1)));
+  }
+
+  private boolean isFaulty(int start) {
+    return Math.floorMod(step - start, FAULT_PERIOD) < FAULT_LENGTH;
   }
 
   private double wave(double period) {

@@ -1,5 +1,6 @@
 package io.tapline.learner;
 
+import io.tapline.alarm.Detector;
 import io.tapline.filter.Rule;
 import io.tapline.filter.Shape;
 import io.tapline.forecast.ForecastSpec;
@@ -64,6 +65,13 @@ final class Foresight {
       return errorSeasons.widening();
     }
     return joinsFilter ? seasons.widening() : 1;
+  }
+
+  /** Tells a detector what the season makes usual for that sample, unless an x has a say in it. */
+  void inform(Detector detector) {
+    if (joinsFilter && errorSeasons == null) {
+      detector.expect(seasons.usual(), seasons.cyclesSeen());
+    }
   }
 
   void learn(double value, boolean moving, boolean frozen) {

@@ -58,7 +58,6 @@ public final class Learner {
 
   // Of the latest sample.
   private double prediction;
-  private boolean alarm;
 
   public Learner(LearnerSpec model, Shape shape, MsePageStore pages) {
     this.shape = shape;
@@ -117,6 +116,7 @@ public final class Learner {
     if (foresight != null) {
       prediction = foresight.predict(step.time(), prediction, last);
       widening = foresight.widening();
+      foresight.inform(detector);
       foresight.learn(value, moving, frozen);
     }
     last = value;
@@ -128,16 +128,12 @@ public final class Learner {
         range.learn(value, moving);
       }
       mse.add(value - prediction);
-      alarm = detector.update(value, value - prediction);
+      detector.update(value, value - prediction, step.time(), frozen);
     }
   }
 
   public double prediction() {
     return prediction;
-  }
-
-  public boolean alarm() {
-    return alarm;
   }
 
   public Filter filter() {
@@ -173,7 +169,7 @@ public final class Learner {
   /** Writes all but the MSE window. */
   public void save(StateWriter out) {
     StateSection.LEARNER.write(out, this::write);
-    StateSection.DETECTOR.write(out, detector::save);
+    detector.save(out);
     StateSection.RANGE.write(out, this::writeRange);
     filter.save(out);
     if (foresight != null) {
@@ -186,7 +182,7 @@ public final class Learner {
     saved.read(StateSection.LEARNER, this::read);
     // With or without the channel's own past, residuals are of another kind, and would alarm.
     if (before.usesOwnPast(shape) == spec.usesOwnPast(shape)) {
-      saved.read(StateSection.DETECTOR, detector::load);
+      detector.load(saved);
     }
     saved.read(StateSection.RANGE, this::readRange);
     filter.load(saved);

@@ -1,5 +1,6 @@
 package io.tapline.local;
 
+import io.tapline.flink.AlignStep;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
@@ -55,9 +56,13 @@ public final class JobMetrics implements MetricReporter, AutoCloseable {
     return of(CHANNELS, "rejects").getSum();
   }
 
+  public long openEpisodes() {
+    return of(CHANNELS, "open_episodes").getSum();
+  }
+
   /** Inputs that wait for their turn. */
   public long held() {
-    return of(CHANNELS, "held").getSum();
+    return of(CHANNELS, "held").getSum() + of(AlignStep.NAME, "held").getSum();
   }
 
   /** Records not yet read. */

@@ -1,12 +1,18 @@
 package io.tapline.order;
 
+import io.tapline.channel.Block;
+import io.tapline.channel.BlockResult;
 import io.tapline.channel.Channel;
+import io.tapline.channel.Control;
 import io.tapline.channel.Input;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
+import io.tapline.channel.Result;
+import io.tapline.channel.Sample;
 import io.tapline.channel.Skip;
 import io.tapline.channel.Timed;
 import io.tapline.channel.Unordered;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
@@ -16,32 +22,43 @@ public final class ChannelRunner implements Consumer<Input> {
   private final ChannelLimit limit;
   private final Consumer<Output> outputs;
   private final BiConsumer<String, String> advice;
+  private final Batch batch;
   private final ReorderBuffer reorder;
+  private final SilenceWatch silences;
 
   /**
    * Runs the channels of a table.
    *
    * @param laneBytes see {@link ReorderBuffer#ReorderBuffer(Consumer, long)}
-   * @param outputs takes each result and reject
+   * @param batchBytes for inputs that wait until {@link #flush}, to be run channel by channel
+   * @param outputs takes each result, forecast, alarm and reject
    * @param advice takes a channel's name and which of its settings to change
    */
   public ChannelRunner(
       ChannelTable channels,
       ChannelLimit limit,
       long laneBytes,
+      long batchBytes,
+      SilenceWatch.Clock clock,
       Consumer<Output> outputs,
       BiConsumer<String, String> advice) {
     this.channels = channels;
     this.limit = limit;
     this.outputs = outputs;
     this.advice = advice;
-    reorder = new ReorderBuffer(this::process, laneBytes);
+    batch = new Batch(this::process, batchBytes);
+    reorder = new ReorderBuffer(batch, laneBytes);
+    silences = new SilenceWatch(clock, this::noteSilence);
   }
 
   @Override
   public void accept(Input input) {
-    if (input instanceof Reject reject) {
-      outputs.accept(reject);
+    Input bare = input instanceof Unordered unordered ? unordered.input() : input;
+    if (!(bare instanceof Timed)) {
+      outputs.accept((Output) input);
+    } else if (bare instanceof Control control && control.toGroup()) {
+      outputs.accept(
+          Reject.of(control, Reject.Reason.BAD_CONTROL, "it names a group, and there are none"));
     } else if (input instanceof Unordered unordered
         && !reorder.holds(input.channel())
         && !channels.admit(input.channel())) {
@@ -51,9 +68,25 @@ public final class ChannelRunner implements Consumer<Input> {
     }
   }
 
+  /** Processes the inputs that have been gathered. */
+  public void flush() {
+    batch.flush();
+  }
+
   /** The inputs that wait for their turn. */
   public ReorderBuffer held() {
     return reorder;
+  }
+
+  /** The channels that may fall silent. */
+  public SilenceWatch silences() {
+    return silences;
+  }
+
+  private void noteSilence(String name) {
+    Channel channel = Objects.requireNonNull(channels.forUpdate(name));
+    channel.noteSilence(name);
+    channel.takeAlarms().forEach(outputs);
   }
 
   private void refuse(Timed input) {
@@ -69,10 +102,20 @@ public final class ChannelRunner implements Consumer<Input> {
       refuse(input);
       return;
     }
+    boolean watched = !channel.model().silentAfter().isZero();
+    if (watched && (input instanceof Sample || input instanceof Block)) {
+      silences.anticipate(input);
+    }
     Output output = channel.accept(input);
     if (output != null) {
       outputs.accept(output);
     }
+    if (watched && (output instanceof Result || output instanceof BlockResult)) {
+      silences.hear(input.channel(), channel);
+    } else if (watched) {
+      silences.review(input.channel(), channel);
+    }
+    channel.takeAlarms().forEach(outputs);
     channel.takeForecast().ifPresent(outputs);
     channel.takeAdvice().ifPresent(text -> advice.accept(input.channel(), text));
   }

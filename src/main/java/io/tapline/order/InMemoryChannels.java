@@ -23,7 +23,7 @@ public final class InMemoryChannels implements Consumer<Input> {
    *
    * @param models gives a channel's model by its name
    * @param maxChannels new channels past this many are rejected; zero for what memory holds
-   * @param outputs takes each result and reject
+   * @param outputs takes each result, forecast, alarm and reject
    * @param advice takes a channel's name and which of its settings to change
    */
   public InMemoryChannels(
@@ -35,7 +35,9 @@ public final class InMemoryChannels implements Consumer<Input> {
     ChannelLimit limit =
         maxChannels > 0 ? ChannelLimit.ofCount(maxChannels) : ChannelLimit.ofBytes(memory);
     channels = new LiveChannels(models, limit);
-    runner = new ChannelRunner(channels, limit, memory / 4, outputs, advice);
+    runner =
+        new ChannelRunner(
+            channels, limit, memory / 4, 0, SilenceWatch.Clock.SAMPLE_TIME, outputs, advice);
   }
 
   @Override
@@ -43,9 +45,16 @@ public final class InMemoryChannels implements Consumer<Input> {
     runner.accept(input);
   }
 
-  /** Gives the results of the {@link Unordered} inputs that are still waiting. */
+  /**
+   * Gives the results of the {@link Unordered} inputs that are still waiting, and the alarms of the
+   * channels that fell silent before the others ended.
+   */
   public void finish() {
     runner.held().releaseAll();
+    byName().values().stream()
+        .mapToLong(Channel::lastTime)
+        .max()
+        .ifPresent(runner.silences()::advance);
   }
 
   /** The channels, in order of first appearance. */

@@ -46,6 +46,7 @@ public final class ReorderBuffer {
   /** Those that left the window before their turn, in order of arrival; some since released. */
   private final Queue<HeldInput> overdue = new ArrayDeque<>();
 
+  private boolean withTies;
   private long bytesInWindow;
   private long bytesHeld;
   private long arrivals;
@@ -64,6 +65,13 @@ public final class ReorderBuffer {
     maxLanes = laneBytes / LANE_BYTES;
     this.released = released;
     this.windowBytes = windowBytes;
+  }
+
+  /** One that releases all of a channel's held inputs of one time in a row. */
+  public static ReorderBuffer withTies(Consumer<Timed> released, long laneBytes) {
+    ReorderBuffer buffer = new ReorderBuffer(released, laneBytes);
+    buffer.withTies = true;
+    return buffer;
   }
 
   /** About how much memory an input takes while it is held. */
@@ -204,12 +212,15 @@ public final class ReorderBuffer {
   /** Releases a channel's inputs up to this one, and the ripe ones that were waiting for those. */
   private void releaseThrough(HeldInput last) {
     TimeHeap lane = last.lane;
-    while (!last.isReleased() || (!lane.isEmpty() && lane.first().ripe)) {
+    boolean tied = false;
+    while (!last.isReleased() || tied || (!lane.isEmpty() && lane.first().ripe)) {
+      long time = lane.firstTime();
       HeldInput held = lane.removeFirst();
       Timed input = Objects.requireNonNull(held.input);
       held.input = null;
       bytesHeld -= held.bytes;
       size--;
+      tied = withTies && !lane.isEmpty() && lane.firstTime() == time;
       if (lane.isEmpty()) {
         lanes.remove(input.channel());
       }

@@ -67,6 +67,10 @@ final class TimeHeap {
     return inputs[0];
   }
 
+  long firstTime() {
+    return times[0];
+  }
+
   HeldInput removeFirst() {
     HeldInput first = inputs[0];
     size--;

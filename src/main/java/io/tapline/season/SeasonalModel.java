@@ -95,6 +95,16 @@ public final class SeasonalModel {
     return widening;
   }
 
+  /** What is usual at that sample's time, whatever the latest values were. */
+  double usual() {
+    return curve.value() + curve.level();
+  }
+
+  /** How many times it has seen its main period; 0 if it has none. */
+  double cyclesSeen() {
+    return hasSeason() ? count / period() : 0;
+  }
+
   /** Takes the value just predicted. Unless it adapts, only its history and levels move. */
   void learn(double value, boolean moving, boolean adapts) {
     Moment moment = new Moment(clock.steps(), clock.isGap(), moving);

@@ -69,6 +69,16 @@ public final class Seasons {
     return model == null || clock.isOld() ? 1 : model.widening();
   }
 
+  /** What the season alone makes usual for that sample; NaN if it has no say. */
+  public double usual() {
+    return model == null || clock.isOld() ? Double.NaN : model.usual();
+  }
+
+  /** How many times it has seen its main period. */
+  public double cyclesSeen() {
+    return model == null ? 0 : model.cyclesSeen();
+  }
+
   /**
    * Takes the value just predicted, and says whether it was new rather than late or backfilled.
    *

@@ -33,6 +33,12 @@ public final class SavedSections {
     return bounds[2 * section.tag - 1] > 0;
   }
 
+  /** The version of a section that is there. */
+  public int version(StateSection section) {
+    in.seek(bounds[2 * section.tag - 2] - Integer.BYTES - 1);
+    return in.readByte();
+  }
+
   /** A reader at the start of a section that is there. */
   public StateReader peek(StateSection section) {
     in.seek(bounds[2 * section.tag - 2]);

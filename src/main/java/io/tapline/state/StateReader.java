@@ -84,6 +84,10 @@ public final class StateReader {
     return new String(readBytes(readByte()), UTF_8);
   }
 
+  public String readText() {
+    return new String(readBytes(readInt()), UTF_8);
+  }
+
   public byte[] readBytes(int count) {
     byte[] bytes = new byte[count];
     buffer.get(bytes);

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 public enum StateSection {
   MODEL(1, 1),
   LEARNER(2, 1),
-  DETECTOR(3, 1),
+  DETECTOR(3, 2),
   MSE(4, 1),
   FIXED_STEP(5, 1),
   JUMP_GUARD(6, 1),
@@ -27,7 +27,8 @@ public enum StateSection {
   ERROR_SEASONS(17, 1),
   FORECASTER(18, 1),
   SET_ASIDE(19, 1),
-  RUNAWAY_GUARD(20, 1);
+  RUNAWAY_GUARD(20, 1),
+  EPISODES(21, 1);
 
   final int tag;
   final int version;

@@ -78,6 +78,13 @@ public final class StateWriter {
     writeBytes(bytes);
   }
 
+  /** Writes text of any length. */
+  public void writeText(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    writeInt(bytes.length);
+    writeBytes(bytes);
+  }
+
   /** Writes the bytes but not how many there are. */
   public void writeBytes(byte[] bytes) {
     room(bytes.length).put(bytes);

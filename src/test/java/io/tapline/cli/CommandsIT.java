@@ -36,13 +36,15 @@ class CommandsIT extends JobFixture {
           .allMatch(row -> Double.parseDouble(row[2]) < Double.parseDouble(row[3]))
           .anyMatch(row -> !row[4].equals("0"));
       assertThat(Files.readString(folder.resolve("demo.html"))).contains(rows.get(0)[0]);
+      assertThat(demo.out()).containsPattern("pump@400\\d .* pump/flow");
       assertThat(demo.err()).contains("kernel");
 
       Matcher address = Pattern.compile("127\\.0\\.0\\.1:\\d+").matcher(demo.out());
       assertThat(address.find()).isTrue();
       try (Kafka own = new Kafka(address.group())) {
         own.send("samples", List.of(Readings.json("mine", Readings.START, 1)));
-        own.awaitResults("residuals", 5000L * rows.size() + 1);
+        // The pump as a whole has as many results as a channel.
+        own.awaitResults("residuals", 5000L * (rows.size() + 1) + 1);
       }
       demo.terminate().exits(0);
     }

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,6 +94,15 @@ class SettingsTest {
         "channels=[{match: a, model: {tap: 1}}] | did you mean channels[0].model.taps?",
         "channels=[{mach: a}]               | did you mean channels[0].match?",
         "channels=[{model: {taps: 1}}]      | channels[0].match is missing",
+        "channels=[{match: a, x: '*'}]      | channels[0].x must name whole channels",
+        "channels=[{match: a, x: '{b}'}]    | channels[0].x has a {name} in {b} that match does not",
+        "channels=[{match: a, x-age: 1m}]   | channels[0].x-age needs x",
+        "groups=[{match: '{a}/{a}'}]        | groups[0].match has the same {name} twice",
+        "groups=[{match: {a}}]              | unknown setting groups[0].match.a",
+        "groups=[{match: '{a}/*', name: b}] | groups[0].name cannot be set",
+        "groups=[{match: a, sensitivity: 0}] | groups[0].sensitivity must be a positive number",
+        "model.silent-after=5               | model.silent-after must be a time with its unit",
+        "kafka.alarms=residuals             | kafka.alarms must differ",
         "job.checkpoint-interval=10         | job.checkpoint-interval must be a time with its unit",
         "job.name=../up                     | job.name must be",
         "kafka.servers=localhost            | kafka.servers must be host:port",
@@ -125,6 +135,33 @@ class SettingsTest {
   })
   void wildcardsAreTheOnlySpecialCharacters(String pattern, String name, boolean matches) {
     assertThat(new Glob(pattern).matches(name)).isEqualTo(matches);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "match: '{machine}/*'       | p1/a/b    | p1",
+        "match: '{machine}/flow'    | site/p1/flow | site/p1",
+        "match: '*-{unit}.{line}.?' | t-1.2.x   | 1/2",
+        "match: 'temp{n}'           | temp12    | 12",
+        "match: '*'                 | any       | *",
+        "match: 'a*', name: plant   | ab        | plant",
+        "match: '{machine}/*'       | alone     |",
+      })
+  void aGroupIsNamedByWhatItsPatternRemembers(String entry, String channel, String group) {
+    assertThat(
+            Settings.of("groups=[{" + entry + "}]")
+                .groups()
+                .of(channel)
+                .map(Groups.Membership::name))
+        .isEqualTo(Optional.ofNullable(group));
+  }
+
+  @Test
+  void theApiRefusesXFromOtherChannels() {
+    assertThatThrownBy(() -> Models.parse("channels: [{match: a, x: b}]"))
+        .hasMessageContaining("channels cannot have x here");
   }
 
   @ParameterizedTest

@@ -2,6 +2,7 @@ package io.tapline.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapline.channel.Alarm;
 import io.tapline.channel.Channel;
 import io.tapline.channel.Forecast;
 import io.tapline.channel.Output;
@@ -12,6 +13,7 @@ import io.tapline.config.Models;
 import io.tapline.local.LocalFlink;
 import io.tapline.order.InMemoryChannels;
 import io.tapline.testing.Feed;
+import io.tapline.testing.Replay;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -75,6 +77,19 @@ class ApiIT {
     assertThat(forecasts.get(1))
         .usingRecursiveComparison()
         .isEqualTo(channel.forecast("a").orElseThrow());
+  }
+
+  @Test
+  void givesAlarmsWithoutKryo() throws Exception {
+    List<Sample> samples = Feed.samples(600, n -> Sample.of("a", n, n == 500 ? 99 : n * n % 7));
+    var env =
+        StreamExecutionEnvironment.createLocalEnvironment(
+            2, LocalFlink.options(Map.of("pipeline.generic-types", "false")));
+
+    List<Alarm> alarms =
+        Tapline.with(Models.parse("")).process(env.fromData(samples)).alarms().executeAndCollect(9);
+
+    assertThat(alarms).hasSize(2).isEqualTo(new Replay(samples).of(Alarm.class));
   }
 
   @ParameterizedTest

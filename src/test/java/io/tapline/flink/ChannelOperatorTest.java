@@ -2,6 +2,8 @@ package io.tapline.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapline.channel.Alarm;
+import io.tapline.channel.Control;
 import io.tapline.channel.Event;
 import io.tapline.channel.Input;
 import io.tapline.channel.Output;
@@ -11,7 +13,9 @@ import io.tapline.channel.Sample;
 import io.tapline.channel.Timed;
 import io.tapline.channel.Unordered;
 import io.tapline.config.Models;
+import io.tapline.flink.runtime.Host;
 import io.tapline.order.InMemoryChannels;
+import io.tapline.order.SilenceWatch.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +44,9 @@ class ChannelOperatorTest {
 
   private final List<Output> outputs = new ArrayList<>();
   private KeyedOneInputStreamOperatorTestHarness<String, Input, Output> harness;
+  private Models models = MODELS;
+  private Host host = new Host(Clock.LISTENING_TIME, false, false);
+  private long watermark;
   private long checkpoints;
 
   @AfterEach
@@ -65,6 +72,23 @@ class ChannelOperatorTest {
       }
     }
     assertThat(outputs()).isEqualTo(expected);
+  }
+
+  @Test
+  void gatheredInputsLeaveInEachChannelsOrderAtABarrierOrAWatermark() throws Exception {
+    host = new Host(Clock.LISTENING_TIME, false, true);
+    restart(Duration.ZERO, 0);
+    for (int n = 0; n < 6; n++) {
+      harness.processElement(Sample.of("c" + n % 2, n, n), 0);
+    }
+    assertThat(outputs()).isEmpty();
+    restart(Duration.ZERO, 0);
+    harness.processElement(Sample.of("c0", 6, 6), 0);
+    harness.processWatermark(0);
+
+    assertThat(outputs())
+        .map(output -> ((Result) output).time())
+        .containsExactly(0L, 2L, 4L, 1L, 3L, 5L, 6L);
   }
 
   @Test
@@ -103,6 +127,100 @@ class ChannelOperatorTest {
     assertThat(returned.n()).isEqualTo(3);
   }
 
+  @Test
+  void silenceOpensWhileTheJobListensAndClosesWhenTheChannelReturns() throws Exception {
+    models = Models.parse("{silent-after: 60s}");
+    restart(Duration.ZERO, 0);
+    listen(1);
+    send("a");
+    listen(59);
+    send("a");
+    listen(60);
+    assertThat(alarms()).isEmpty();
+
+    listen(5);
+    restart(Duration.ZERO, 0);
+    listen(200);
+    assertThat(alarms()).containsExactly("a@2 open silent");
+
+    send("a");
+    assertThat(alarms()).containsExactly("a@2 open silent", "a@2 closed silent");
+  }
+
+  @Test
+  void neitherAnOutageNorARestartIsSilence() throws Exception {
+    models = Models.parse("{silent-after: 60s}");
+    restart(Duration.ZERO, 0);
+    send("a");
+    listen(50);
+    watermark += 3_600_000;
+    listen(55);
+    restart(Duration.ZERO, 0);
+    watermark += 3_600_000;
+    listen(55);
+    assertThat(alarms()).isEmpty();
+
+    listen(15);
+    assertThat(alarms()).containsExactly("a@1 open silent");
+  }
+
+  @Test
+  void aJobThatOftenFallsBehindStillNoticesSilence() throws Exception {
+    models = Models.parse("{silent-after: 60s}");
+    restart(Duration.ZERO, 0);
+    send("a");
+    for (int spell = 0; spell < 7; spell++) {
+      watermark += 10_000;
+      listen(20);
+    }
+    assertThat(alarms()).containsExactly("a@1 open silent");
+  }
+
+  @Test
+  void inAJobOfYourOwnSilenceFollowsTheWatermarkAndHeedsAMute() throws Exception {
+    models = Models.parse("{silent-after: 60s}");
+    host = Host.OTHER_JOB;
+    restart(Duration.ZERO, 0);
+    harness.processElement(Sample.of("a", 1000, 1), 0);
+    harness.processElement(Sample.of("b", 1000, 1), 0);
+    harness.processElement(Control.mute("b", Duration.ofHours(1)), 0);
+    restart(Duration.ZERO, 0);
+    harness.processWatermark(61_000);
+    assertThat(alarms()).isEmpty();
+
+    harness.processWatermark(3_601_000);
+    assertThat(alarms()).containsExactly("a@1 open silent");
+    harness.processWatermark(3_601_001);
+    assertThat(alarms()).containsExactly("a@1 open silent", "b@1 open silent");
+  }
+
+  @Test
+  void retirementClosesAnEpisode() throws Exception {
+    models = Models.parse("{silent-after: 5s}");
+    restart(Duration.ofSeconds(20), 0);
+    send("quiet");
+    listen(10);
+    passSeconds(30, true);
+    listen(1);
+    assertThat(alarms()).containsExactly("quiet@1 open silent", "quiet@1 closed silent");
+  }
+
+  /** Moves the watermark on as a job does that keeps up. */
+  private void listen(int seconds) throws Exception {
+    for (int i = 0; i < 5 * seconds; i++) {
+      watermark += 200;
+      harness.processWatermark(watermark);
+    }
+  }
+
+  private List<String> alarms() {
+    return outputs().stream()
+        .filter(Alarm.class::isInstance)
+        .map(Alarm.class::cast)
+        .map(alarm -> alarm.id() + " " + alarm.state().label() + " " + alarm.reason().label())
+        .toList();
+  }
+
   private void passSeconds(int seconds, boolean busy) throws Exception {
     for (int i = 0; i < seconds; i++) {
       if (busy) {
@@ -127,13 +245,14 @@ class ChannelOperatorTest {
   private void restart(Duration retireAfter, int maxChannels) throws Exception {
     OperatorSubtaskState state = null;
     if (harness != null) {
-      state = harness.snapshot(++checkpoints, 0);
+      harness.prepareSnapshotPreBarrier(++checkpoints);
+      state = harness.snapshot(checkpoints, 0);
       outputs();
       harness.close();
     }
     harness =
         new KeyedOneInputStreamOperatorTestHarness<>(
-            new ChannelOperator(MODELS, retireAfter, maxChannels, CACHE_BYTES),
+            new ChannelOperator(models, retireAfter, maxChannels, host, CACHE_BYTES),
             Input::channel,
             Types.STRING);
     harness.setStateBackend(

@@ -1,9 +1,11 @@
 package io.tapline.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tapline.channel.Alarm;
 import io.tapline.channel.Channel;
 import io.tapline.channel.Forecast;
 import io.tapline.channel.Model;
@@ -13,6 +15,7 @@ import io.tapline.local.LocalFlink;
 import io.tapline.testing.Feed;
 import io.tapline.testing.JobFixture;
 import io.tapline.testing.Readings;
+import io.tapline.testing.Replay;
 import io.tapline.testing.Savepoints;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -135,7 +138,9 @@ class SqlIT extends JobFixture {
             "reject",
             "lower",
             "upper",
-            "forecast");
+            "severity",
+            "forecast",
+            "episode");
     Channel channel = new Channel(Model.DEFAULT);
     for (int i = 0; i < samples.size(); i++) {
       Result result = (Result) channel.process(samples.get(i));
@@ -161,7 +166,9 @@ class SqlIT extends JobFixture {
                   null,
                   errors[3],
                   errors[4],
-                  null));
+                  result.severity(),
+                  null,
+                  channel.takeAlarms().isEmpty() ? null : rows.get(i).getField("episode")));
     }
   }
 
@@ -193,6 +200,35 @@ class SqlIT extends JobFixture {
     assertThat(wanted.values()).containsExactly(found.<Double[]>getFieldAs("forecast"));
     assertThat(wanted.lower()).containsExactly(found.<Double[]>getFieldAs("lower"));
     assertThat(wanted.upper()).containsExactly(found.<Double[]>getFieldAs("upper"));
+  }
+
+  @Test
+  void givesEpisodesAndRefusesToWatchSilence() {
+    List<Sample> samples = Feed.samples(400, n -> Sample.of("a", n, n == 350 ? 99 : n * n % 7));
+    TableEnvironment tables = tables(Map.of());
+    tables.createTemporaryView(
+        "readings",
+        tables
+            .fromValues(samples.stream().map(one -> Row.of("a", one.time(), one.value())).toList())
+            .as("channel", "ts", "value"));
+    String query =
+        "SELECT n, episode FROM tapline(samples => TABLE readings PARTITION BY channel, model => '%s') WHERE episode IS NOT NULL";
+
+    assertThat(tables.executeSql(query.formatted("")).collect())
+        .toIterable()
+        .hasSize(2)
+        .containsExactlyElementsOf(
+            new Replay(samples).of(Alarm.class).stream().map(SqlIT::asRow).toList());
+    assertThatThrownBy(
+            () -> tables.executeSql(query.formatted("silent-after: 1m")).collect().next())
+        .hasStackTraceContaining("silent-after does not work in SQL");
+  }
+
+  private static Row asRow(Alarm alarm) {
+    String state = alarm.state().label();
+    return Row.of(
+        alarm.n(),
+        Row.of(alarm.id(), state, alarm.reason().label(), alarm.severity(), alarm.accepted()));
   }
 
   private String runUntilSaved(String topic) throws Exception {

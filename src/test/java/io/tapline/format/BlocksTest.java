@@ -109,7 +109,7 @@ class BlocksTest {
     double[] residuals = {Double.NaN, 0.5, 1e50};
     byte[] encoded =
         new OutputEncoder()
-            .encode(new BlockResult(block, 9, residuals, 4, new int[] {2}, Event.RESET));
+            .encode(new BlockResult(block, 9, residuals, 4, new int[] {2}, Event.RESET, 0));
 
     ByteBuffer in = ByteBuffer.wrap(encoded).order(ByteOrder.LITTLE_ENDIAN).position(4);
     assertThat(encoded).startsWith("TAPR".getBytes(UTF_8));

@@ -9,12 +9,14 @@ import static io.tapline.format.Decoded.reject;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapline.channel.Control;
 import io.tapline.channel.Input;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Reject.Reason;
 import io.tapline.config.Settings;
 import io.tapline.format.input.RecordDecoder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -193,6 +195,21 @@ class JsonRecordsTest {
       assertThat(record("{'channel':'p7','control':'reset'}", setting)).containsExactly("p7 RESET");
     }
     assertThat(record("{'control':'auto','value':1}")).containsExactly("value@42 1.0");
+  }
+
+  @Test
+  void aMuteHasALengthAndMayNameAGroup() {
+    assertThat(inputs("key", bytes("{'group':'p1','control':'mute','for':'2h'}")))
+        .singleElement()
+        .isInstanceOfSatisfying(
+            Control.class,
+            mute ->
+                assertThat(List.<Object>of(mute.channel(), mute.toGroup(), mute.length()))
+                    .containsExactly("p1", true, Duration.ofHours(2)));
+    for (String length : List.of("", ",'for':7200", ",'for':'soon'")) {
+      assertThat(record("{'channel':'a','control':'mute'" + length + "}"))
+          .containsExactly("!bad-control");
+    }
   }
 
   @Test

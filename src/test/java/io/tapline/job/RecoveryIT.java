@@ -7,6 +7,7 @@ import io.tapline.testing.BrokerFiles;
 import io.tapline.testing.BrokerProcess;
 import io.tapline.testing.Child;
 import io.tapline.testing.Kafka;
+import io.tapline.testing.Pumps;
 import io.tapline.testing.Readings;
 import io.tapline.testing.Results;
 import java.io.IOException;
@@ -109,6 +110,50 @@ class RecoveryIT {
     assertThat(kafka.read("tapline-forecasts"))
         .hasSizeGreaterThan(800)
         .containsExactlyInAnyOrderElementsOf(Files.readAllLines(forecasts));
+  }
+
+  @Test
+  void groupsJoinsAndAlarmsSurviveKillsAndRescales() throws IOException {
+    Pumps.SETTINGS.forEach(setting -> settings.add("--set=" + setting));
+    List<String> records = Pumps.records(3, 1500);
+    int third = records.size() / 3;
+    kafka.send("samples", records.subList(0, third));
+    Child first = run(2);
+    Child.until("results", () -> kafka.progress("tapline", "samples") >= third);
+    broker.gate().shut();
+    kafka.send("samples", records.subList(third, 2 * third));
+    broker.gate().awaitCommit();
+    first.kill();
+    broker.gate().open();
+    broker.awaitTransactionTimeout();
+
+    Child second = run(3);
+    Child.until("more results", () -> kafka.progress("tapline", "samples") >= 2L * third);
+    second.kill();
+    kafka.send("samples", records.subList(2 * third, records.size()));
+    run(1, "--until-end").exits(0);
+
+    Pumps.assertSameAsReplay(
+        folder, records, kafka.read("residuals"), kafka.read("tapline-alarms"));
+  }
+
+  @Test
+  void aBrokerThatIsDownMakesNoChannelSilent() {
+    settings.add("--set=model.silent-after=8s");
+    sendThird(0);
+    run(1);
+    kafka.awaitResults("residuals", 2000);
+    broker.kill();
+    long back = System.currentTimeMillis() + 12_000;
+    Child.until("the outage's end", () -> System.currentTimeMillis() > back);
+    broker.start();
+    sendThird(1);
+
+    // They all stop for good after these.
+    Child.until("silence", () -> kafka.read("tapline-alarms").size() >= 10);
+    assertThat(kafka.read("tapline-alarms"))
+        .hasSize(10)
+        .allMatch(alarm -> alarm.contains("@400\",\"state\":\"open\""));
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.tapline.local.LocalJob;
 import io.tapline.testing.Child;
 import io.tapline.testing.Feed;
 import io.tapline.testing.JobFixture;
+import io.tapline.testing.Pumps;
 import io.tapline.testing.Readings;
 import io.tapline.testing.Savepoints;
 import java.io.IOException;
@@ -66,6 +67,18 @@ class SavepointFixtureIT extends JobFixture {
 
   private static final int HOURLY_SAVED = 400;
 
+  /** Likewise: a group and a join, saved in an episode and with one step's samples waiting. */
+  private static final List<String> PUMP = Pumps.records(1, 1200);
+
+  private static final int PUMP_LEARNED = 4 * (Pumps.LEAK + 50);
+  private static final int PUMP_SAVED = PUMP_LEARNED + 4;
+
+  /** Three go to their channels, four to the group, and three to the join. */
+  private static final int PUMP_HELD = 10;
+
+  private static final String GROUPS = "groups=[{match: 'p{pump}/*'}]";
+  private static final String JOIN = "{match: p0/flow, x: [p0/rpm, p0/valve]}, ";
+
   @ParameterizedTest
   @CsvSource({
     "v1, 100, hashmap",
@@ -117,8 +130,10 @@ class SavepointFixtureIT extends JobFixture {
     kafka.create(input, 1);
     kafka.send(input, RECORDS.subList(SAVED, RECORDS.size()));
     kafka.send(input, HOURLY.subList(HOURLY_SAVED, HOURLY.size()));
+    kafka.send(input, PUMP.subList(PUMP_SAVED, PUMP.size()));
 
     runToEnd(
+        GROUPS,
         channels(Savepoints.LONG_WINDOW),
         "job.accept-loss=true",
         "flink.state.backend.type=" + backend,
@@ -126,6 +141,7 @@ class SavepointFixtureIT extends JobFixture {
 
     Savepoints.assertRecordedResults(fixture, kafka.read(output));
     Savepoints.assertRecordedResults(fixture + "-forecasts", kafka.read(name + "-forecasts"));
+    Savepoints.assertRecordedResults(fixture + "-alarms", kafka.read(name + "-alarms"));
   }
 
   @Test
@@ -154,10 +170,13 @@ class SavepointFixtureIT extends JobFixture {
     sendUpTo(LEARNED);
     kafka.create("hourly", 1);
     kafka.send("hourly", HOURLY.subList(0, HOURLY_SAVED));
-    runToEnd("kafka.input=[fixture, hourly]", channels);
+    kafka.send("hourly", PUMP.subList(0, PUMP_LEARNED));
+    String topics = "kafka.input=[fixture, hourly]";
+    runToEnd(topics, channels, GROUPS);
     sendUpTo(SAVED);
-    try (LocalJob job = start(INPUT, channels, "input.reorder=1h", "job.parallelism=2")) {
-      Child.until("held samples", () -> job.metrics().held() == SAVED - LEARNED);
+    kafka.send("hourly", PUMP.subList(PUMP_LEARNED, PUMP_SAVED));
+    try (LocalJob job = start(topics, channels, GROUPS, "input.reorder=1h", "job.parallelism=2")) {
+      Child.until("held samples", () -> job.metrics().held() == SAVED - LEARNED + PUMP_HELD);
       Savepoints.keepAsNew(job.stop().toString());
     }
   }
@@ -176,7 +195,7 @@ class SavepointFixtureIT extends JobFixture {
         .collect(
             joining(
                 ", ",
-                "channels=[{match: hourly, model: {forecast: {horizon: 6h, every: 12h}}}, ",
+                "channels=[{match: hourly, model: {forecast: {horizon: 6h, every: 12h}}}, " + JOIN,
                 "]"));
   }
 

@@ -62,7 +62,8 @@ class SeasonsTest {
                     "",
                     step == Timed.NO_TIME ? step : MONDAY + n * step,
                     n % 53 + random.nextGaussian()));
-    assertThat(mse(run("", strokes), 4000, 5000)).isLessThan(2);
+    // Slow samples also get a daily and a weekly profile, which here learn only noise.
+    assertThat(mse(run("", strokes), 4000, 5000)).isLessThan(step < 30_000 ? 2 : 2.5);
     assertThat(mse(run("seasons: false", strokes), 4000, 5000)).isGreaterThan(30);
   }
 
@@ -198,11 +199,11 @@ class SeasonsTest {
     run(noise, series(END, time -> 0));
     Channel seasonal = new Channel(Model.DEFAULT);
     run(seasonal, shifts);
-    assertThat(noise.save()).hasSizeLessThanOrEqualTo(4300);
-    assertThat(seasonal.save()).hasSizeBetween(4300, 8400);
+    assertThat(noise.save()).hasSizeLessThanOrEqualTo(4600);
+    assertThat(seasonal.save()).hasSizeBetween(4600, 8700);
 
     seasonal.reconfigure(model("seasons: false"));
-    assertThat(seasonal.save()).hasSizeLessThan(4100);
+    assertThat(seasonal.save()).hasSizeLessThan(4400);
   }
 
   @Test

@@ -74,7 +74,12 @@ public final class Savepoints {
           if (value.isFloatingPointNumber()) {
             assertThat(result.get(field).asDouble(Double.NaN))
                 .as("%s of %s", field, result)
-                .isCloseTo(value.asDouble(), within(field.equals("score") ? 2e-3 : 1e-8));
+                .isCloseTo(value.asDouble(), within(field.matches("score|severity") ? 2e-3 : 1e-8));
+          } else if (field.equals("alarm") && !wanted.has("severity")) {
+            // An earlier detector's alarms may go, but an upgrade must add none.
+            assertThat(result.get(field).asBoolean())
+                .as("alarm of %s", result)
+                .isIn(false, value.asBoolean());
           } else {
             assertThat(result.get(field)).as("%s of %s", field, result).isEqualTo(value);
           }
@@ -85,7 +90,8 @@ public final class Savepoints {
     Map<String, JsonNode> byId = new HashMap<>();
     for (String line : results) {
       JsonNode result = JSON.readTree(line);
-      byId.put(result.get("channel") + "#" + result.get("n"), result);
+      byId.put(
+          result.path("group").asText() + result.get("channel") + "#" + result.get("n"), result);
     }
     return byId;
   }

@@ -26,7 +26,7 @@ public final class Accuracy {
 
   public static void main(String[] args) throws IOException {
     if (args.length != 1) {
-      System.err.println("usage: Accuracy FOLDER, which holds series, skab, ett, daisy and nab");
+      System.err.println("usage: Accuracy FOLDER, which holds the sets that docs/auto.md lists");
       System.exit(2);
     }
     Path data = Path.of(args[0]);
@@ -35,6 +35,8 @@ public final class Accuracy {
     compareWithEgu(data, true);
     compareWithLastValue(data.resolve("nab/data"));
     IntStream.of(4, 8, 16).forEach(Accuracy::cancelEcho);
+    ChannelAccuracy.print(data);
+    GroupAccuracy.print(data.resolve("faults"));
     countFalseAlarms(0);
     countFalseAlarms(0.9);
   }

@@ -6,6 +6,7 @@ import static io.tapline.bench.job.BenchedJob.tapline;
 import io.tapline.kafka.Topics;
 import io.tapline.testing.Child;
 import io.tapline.testing.Kafka;
+import io.tapline.testing.Pumps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,6 +52,7 @@ public final class JobRatios {
   private static final BenchedJob TEXTBOOK_ROCKSDB =
       other("textbook job on RocksDB", TextbookJob.class, "-Dbackend=rocksdb");
   private static final BenchedJob PLAIN = tapline("`gd`, 32 taps", Load.PLAIN, GD);
+  private static final BenchedJob MACHINES = tapline("`auto` on the same channels", Load.MACHINES);
   private static final BenchedJob SQL = other("SQL function", SqlJob.class);
 
   /** The target is the least speed-up. A row with none, which is 0, is run only once. */
@@ -76,6 +78,7 @@ public final class JobRatios {
                   "`auto` with daily forecasts", Load.HALF_HOURLY, "model.forecast.horizon=24h"),
               TEXTBOOK,
               0),
+          new Row(tapline("`auto` in groups of 8", Load.MACHINES, Pumps.GROUPS), MACHINES, 0.8),
           new Row(tapline("`gd` on RocksDB", Load.PLAIN, GD, ROCKSDB), TEXTBOOK_ROCKSDB, 2),
           new Row(tapline("`auto` on RocksDB", Load.PLAIN, ROCKSDB), TEXTBOOK_ROCKSDB, 0),
           new Row(tapline("JSON blocks of 256", Load.JSON_BLOCKS, GD), TEXTBOOK, 12),

@@ -18,6 +18,7 @@ enum Load {
   PLAIN(1000, 16_000_000, 1),
   NOISE(1000, 10_000_000, 1),
   HALF_HOURLY(1000, 10_000_000, 1),
+  MACHINES(1000, 10_000_000, 1),
   ONE_CHANNEL(1, 10_000_000, 1),
   MILLION(1_000_000, 14_000_000, 1),
   PRIMED_MILLION(1_000_000, 14_000_000, 1),
@@ -82,6 +83,7 @@ enum Load {
       case NOISE -> Readings.json("c" + channel, time(step), value(channel, 0));
       case HALF_HOURLY ->
           Readings.json("c" + channel, time(1800 * step), value + 2 * (step % 48 / 16 % 2));
+      case MACHINES -> Readings.json("m" + channel / 8 + "/s" + channel % 8, time(step), value);
       case JSON_BLOCKS -> jsonBlock(channel, step, samplesPerRecord);
       case PRIMED_MILLION, PRIMED_100K ->
           step == 0

@@ -2,6 +2,7 @@ package io.tapline.flink.runtime;
 
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.runtime.execution.Environment;
 
 /**
  * How one subtask spends its share of the heap, so that no input can take more. Not part of the
@@ -20,11 +21,25 @@ public record HeapShare(long heap, int subtasks) {
    */
   private static final double STATE_COPIES = 2;
 
+  private static final long MAX_BATCH_BYTES = 4 << 20;
+
   /** The share of one of so many subtasks, on a TaskManager with these options. */
   public static HeapShare of(ReadableConfig taskManager, int parallelism) {
     return new HeapShare(
         Runtime.getRuntime().maxMemory(),
         Math.min(parallelism, taskManager.get(TaskManagerOptions.NUM_TASK_SLOTS)));
+  }
+
+  /** The share of a task. */
+  public static HeapShare of(Environment task) {
+    return of(
+        task.getTaskManagerInfo().getConfiguration(),
+        task.getTaskInfo().getNumberOfParallelSubtasks());
+  }
+
+  /** For what groups and joins know, of which keyed state holds a copy. */
+  public long forMeetings() {
+    return part(8);
   }
 
   /** For fetched records, of which many are held only while partitions wait for each other. */
@@ -40,6 +55,11 @@ public record HeapShare(long heap, int subtasks) {
   /** For the channels that have inputs waiting for their turn. */
   public long forLanes() {
     return part(8);
+  }
+
+  /** For inputs that are gathered by channel: at most about 30,000 single samples. */
+  public long forBatch() {
+    return Math.min(MAX_BATCH_BYTES, part(64));
   }
 
   /** For channels that are kept on the heap. */

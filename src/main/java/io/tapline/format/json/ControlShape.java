@@ -3,14 +3,19 @@ package io.tapline.format.json;
 import io.tapline.channel.Control;
 import io.tapline.channel.Reject.Reason;
 import io.tapline.channel.Timed;
+import io.tapline.config.Durations;
 import io.tapline.format.BadRecord;
 import io.tapline.format.ChannelNameBuilder;
 import io.tapline.format.RecordContext;
+import java.time.Duration;
+import java.util.Optional;
 
 /** An operator's command: {@code {"channel":"p7","control":"freeze"}}. */
 final class ControlShape {
   private static final MemberName CONTROL = new MemberName("control");
   private static final MemberName CHANNEL = new MemberName("channel");
+  private static final MemberName GROUP = new MemberName("group");
+  private static final MemberName FOR = new MemberName("for");
 
   private final RecordTree tree;
   private final ChannelNameBuilder names;
@@ -30,8 +35,15 @@ final class ControlShape {
     Control.Action action = action(tree.member(object, CONTROL));
     // Results call it "channel" whatever the settings are, so that name always works.
     int channel = tree.member(object, CHANNEL);
-    if (tree.kind(channel) == RecordTree.TEXT) {
-      tree.addText(channel, names.keep(0));
+    int group = tree.member(object, GROUP);
+    // A field of that name may also be a part of the channel's.
+    boolean toGroup =
+        channel == RecordTree.NONE && group != RecordTree.NONE && !labels.usesField("group");
+    if (toGroup && tree.kind(group) != RecordTree.TEXT) {
+      throw new BadRecord(Reason.BAD_CONTROL, "group must be text, not " + tree.describe(group));
+    }
+    if (toGroup || tree.kind(channel) == RecordTree.TEXT) {
+      tree.addText(toGroup ? group : channel, names.keep(0));
     } else {
       labels.startName(object, RecordTree.NONE, context);
     }
@@ -39,7 +51,16 @@ final class ControlShape {
       throw new BadRecord(Reason.BAD_CHANNEL, "the control names no channel");
     }
     long time = labels.time(object, Timed.NO_TIME);
-    context.give(new Control(names.name(), time, action, context.origin()));
+    Duration length = action == Control.Action.MUTE ? length(object) : Duration.ZERO;
+    context.give(new Control(names.name(), time, action, context.origin(), length, toGroup));
+  }
+
+  private Duration length(int object) throws BadRecord {
+    int node = tree.member(object, FOR);
+    Optional<Duration> length =
+        tree.kind(node) == RecordTree.TEXT ? Durations.parse(tree.text(node)) : Optional.empty();
+    return length.orElseThrow(
+        () -> new BadRecord(Reason.BAD_CONTROL, "mute needs \"for\": " + Durations.WANTED));
   }
 
   private Control.Action action(int node) throws BadRecord {
@@ -50,6 +71,6 @@ final class ControlShape {
     }
     throw new BadRecord(
         Reason.BAD_CONTROL,
-        "control must be freeze, resume, reset or forecast, not " + tree.describe(node));
+        "control must be freeze, resume, reset, forecast or mute, not " + tree.describe(node));
   }
 }

@@ -9,6 +9,7 @@ import io.tapline.format.RecordContext;
 import io.tapline.format.time.DateOrder;
 import io.tapline.format.time.LenientDateParser;
 import io.tapline.format.time.TimeParser;
+import java.util.Arrays;
 
 /** Finds which channel an object in a {@link RecordTree} is of, and at what time. */
 final class NameAndTimeFields {
@@ -37,6 +38,11 @@ final class NameAndTimeFields {
   /** Whether {@code input.channel} names fields of the user's own. */
   boolean isChannelNamed() {
     return !channelIsOptional;
+  }
+
+  /** Whether {@code input.channel} names this field. */
+  boolean usesField(String name) {
+    return Arrays.stream(channelFields).anyMatch(field -> field.label.equals(name));
   }
 
   /**

@@ -3,24 +3,26 @@ package io.tapline.format.output;
 import static io.tapline.format.output.JsonBuffer.literal;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.tapline.channel.Alarm;
 import io.tapline.channel.Block;
 import io.tapline.channel.BlockResult;
 import io.tapline.channel.Event;
 import io.tapline.channel.Forecast;
+import io.tapline.channel.GroupResult;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
-import io.tapline.channel.ResultField;
 import io.tapline.channel.Timed;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns results, forecasts and rejects into bytes. It reuses a buffer, so each thread needs its
- * own.
+ * Turns results, forecasts, alarms and rejects into bytes. It reuses a buffer, so each thread needs
+ * its own.
  */
 public final class OutputEncoder {
   private static final ResultField[] FIELDS = ResultField.values();
@@ -28,6 +30,9 @@ public final class OutputEncoder {
       Stream.of(FIELDS).map(one -> field(one.label())).toArray(byte[][]::new);
 
   private static final byte[] CHANNEL = literal("{\"channel\":");
+  private static final byte[] GROUP = literal("{\"group\":");
+  private static final byte[] SEVERITY = field("severity");
+  private static final byte[] ALARM = field("alarm");
   private static final byte[] N = field("n");
   private static final byte[] TS = field("ts");
   private static final byte[] RESIDUAL = field("residual");
@@ -77,6 +82,10 @@ public final class OutputEncoder {
       write(result);
     } else if (output instanceof Forecast forecast) {
       write(forecast);
+    } else if (output instanceof GroupResult result) {
+      write(result);
+    } else if (output instanceof Alarm alarm) {
+      write(alarm);
     } else {
       write((Reject) output);
     }
@@ -128,6 +137,38 @@ public final class OutputEncoder {
     if (result.event() != Event.NONE) {
       json.raw(EVENT).text(result.event().label());
     }
+    json.raw(SEVERITY).rounded(result.severity());
+  }
+
+  private void write(GroupResult result) {
+    json.raw(GROUP).text(result.group()).raw(N).integer(result.n());
+    writeInteger(TS, result.time());
+    json.raw(SEVERITY).rounded(result.severity()).raw(ALARM).raw(result.alarm() ? TRUE : FALSE);
+  }
+
+  private void write(Alarm alarm) {
+    json.raw(alarm.ofGroup() ? GROUP : CHANNEL).text(alarm.channel());
+    writeText(field("id"), alarm.id());
+    writeText(field("state"), alarm.state().label());
+    json.raw(N).integer(alarm.n());
+    writeInteger(TS, alarm.time());
+    writeText(field("reason"), alarm.reason().label());
+    json.raw(SEVERITY).rounded(alarm.severity());
+    if (alarm.accepted()) {
+      json.raw(field("accepted")).raw(TRUE);
+    }
+    if (!alarm.ofGroup()) {
+      json.raw(field("value")).number(alarm.value());
+      json.raw(field("expected")).number(alarm.expected());
+      return;
+    }
+    json.raw(field("blame")).raw('{');
+    int written = 0;
+    for (Map.Entry<String, Double> share : alarm.blame().entrySet()) {
+      (written++ == 0 ? json : json.raw(',')).text(share.getKey()).raw(':');
+      json.rounded(share.getValue());
+    }
+    json.raw('}');
   }
 
   private void write(Forecast forecast) {

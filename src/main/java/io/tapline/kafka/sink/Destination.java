@@ -10,14 +10,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -64,7 +67,7 @@ public record Destination(
       NewTopic wanted =
           new NewTopic(topic, Optional.empty(), replicas)
               .configs(Map.of(POLICY, TopicConfig.CLEANUP_POLICY_DELETE));
-      partitions += Topics.ensure(admin, wanted).partitions().size();
+      partitions += writable(admin, wanted).partitions().size();
       Config config =
           checkedConfig(
               admin,
@@ -78,6 +81,29 @@ public record Destination(
                   .orElse(limit));
     }
     return new Destination(settings, replicas, limit, partitions);
+  }
+
+  /** Asks at the start, since the first record of a topic such as the alarms' may take weeks. */
+  private static TopicDescription writable(Admin admin, NewTopic wanted) {
+    String lack = "this Kafka user may not %s the topic " + wanted.name() + "; %s";
+    TopicDescription topic;
+    try {
+      topic = Topics.ensure(admin, wanted);
+    } catch (AuthorizationException e) {
+      throw new TaplineException(
+          lack.formatted(
+              "create or see", "have it created, with the right to describe, read and write it"),
+          e);
+    }
+    DescribeTopicsOptions rights = new DescribeTopicsOptions().includeAuthorizedOperations(true);
+    for (TopicDescription found : Topics.describe(admin, List.of(wanted.name()), rights)) {
+      // Not every service tells.
+      Set<AclOperation> allowed = found.authorizedOperations();
+      if (allowed != null && !allowed.isEmpty() && !allowed.contains(AclOperation.WRITE)) {
+        throw new TaplineException(lack.formatted("write to", "have that right granted"));
+      }
+    }
+    return topic;
   }
 
   /** Creates the commit log of a job name if need be, and gives the topic's id. */

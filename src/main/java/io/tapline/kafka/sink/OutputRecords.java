@@ -2,8 +2,10 @@ package io.tapline.kafka.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tapline.channel.Alarm;
 import io.tapline.channel.BlockResult;
 import io.tapline.channel.Forecast;
+import io.tapline.channel.GroupResult;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
@@ -24,6 +26,7 @@ final class OutputRecords {
   private final Consumer<ProducerRecord<byte[], byte[]>> records;
   private final String resultTopic;
   private final String rejectTopic;
+  private final String alarmTopic;
   private final String forecastTopic;
   private final int maxBytes;
 
@@ -31,6 +34,7 @@ final class OutputRecords {
     this.records = records;
     resultTopic = destination.settings().kafka().output();
     rejectTopic = destination.settings().kafka().rejects();
+    alarmTopic = destination.settings().kafka().alarms();
     forecastTopic = destination.settings().kafka().forecasts();
     maxBytes = destination.maxBatchBytes() - FRAMING_BYTES;
   }
@@ -42,6 +46,10 @@ final class OutputRecords {
       writeKeyed(resultTopic, result.block().channel(), result.n(), output);
     } else if (output instanceof Forecast forecast) {
       writeKeyed(forecastTopic, forecast.channel(), forecast.n(), output);
+    } else if (output instanceof GroupResult result) {
+      writeKeyed(resultTopic, result.group(), result.n(), output);
+    } else if (output instanceof Alarm alarm) {
+      writeKeyed(alarmTopic, alarm.channel(), alarm.n(), output);
     } else {
       writeReject((Reject) output);
     }
@@ -55,7 +63,10 @@ final class OutputRecords {
     } else if (result instanceof BlockResult block && block.residuals().length > 1) {
       block.halves().forEach(this::write);
     } else {
-      String what = result instanceof Forecast ? "the forecast after result" : "result";
+      String what =
+          result instanceof Forecast
+              ? "the forecast after result"
+              : result instanceof Alarm ? "the alarm of result" : "result";
       String message =
           "%s %d of %s takes %d bytes, more than max.message.bytes allows"
               .formatted(what, n, Reject.excerpt(channel), key.length + value.length);

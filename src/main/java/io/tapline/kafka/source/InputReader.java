@@ -1,5 +1,6 @@
 package io.tapline.kafka.source;
 
+import io.tapline.align.Router;
 import io.tapline.channel.Input;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Reject;
@@ -63,6 +64,7 @@ final class InputReader implements SourceReader<Input, InputSplit> {
   private final SourceReaderContext context;
   private final long patienceMillis;
   private final RecordDecoder decoder;
+  private final @Nullable Router router;
   private final Admin admin;
   private final Pacing pacing;
   private final Continuity continuity;
@@ -93,6 +95,7 @@ final class InputReader implements SourceReader<Input, InputSplit> {
     this.context = context;
     patienceMillis = InputSource.patience(settings).toMillis();
     decoder = new RecordDecoder(settings.input());
+    router = settings.aligns() ? new Router(settings.groups(), settings.models().joins()) : null;
     admin = Clients.adminOfJob(settings.kafka());
     pacing = new Pacing(settings);
     continuity = new Continuity(settings, admin, this::emit);
@@ -158,7 +161,12 @@ final class InputReader implements SourceReader<Input, InputSplit> {
   private void emitSome(Partition partition, ReaderOutput<Input> out, long now) {
     Consumer<Input> inOrder =
         input -> {
-          partition.lead.pass();
+          // Members of one group may lie in any partitions, so those are kept level too.
+          if (router != null && input instanceof Timed timed && router.aligns(timed.channel())) {
+            partition.lead.hold(timed);
+          } else {
+            partition.lead.pass();
+          }
           out.collect(input);
         };
     Consumer<Input> scattered =

@@ -53,7 +53,8 @@ record Candidate(FilterSpec spec, double misadjustment) {
         given.coverage(),
         given.seasons(),
         given.zone(),
-        given.forecast());
+        given.forecast(),
+        given.silentAfter());
   }
 
   static Candidate auto(int taps) {

@@ -5,6 +5,7 @@ import io.tapline.filter.FilterSpec.OwnPast;
 import io.tapline.filter.FilterSpec.SelfTuning;
 import io.tapline.filter.Rule;
 import io.tapline.forecast.ForecastSpec;
+import io.tapline.forecast.Span;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -60,10 +61,10 @@ final class SettingsText {
 
   /**
    * A pattern has no escapes, so ? stands in for whatever the settings would not read as itself: a
-   * wildcard, the start of an environment variable, or a word for null.
+   * wildcard, the brace of a variable, or a word for null.
    */
   private static String pattern(Verdict verdict) {
-    return verdict.series().channel.replaceAll("\\*|\\$(?=\\{)|\\A(~|n(?=ull\\z))", "?");
+    return verdict.series().channel.replaceAll("[*{]|\\A(~|n(?=ull\\z))", "?");
   }
 
   private static String model(Verdict verdict) {
@@ -87,6 +88,9 @@ final class SettingsText {
     }
     if (model.coverage() != Model.DEFAULT.coverage()) {
       keys.add("coverage: " + model.coverage());
+    }
+    if (!model.silentAfter().isZero()) {
+      keys.add("silent-after: " + Span.of(model.silentAfter()));
     }
     if (model.filter() instanceof SelfTuning spec && spec.ownPast() != OwnPast.UNLESS_REFERENCE) {
       keys.add("own-past: " + (spec.ownPast() == OwnPast.ALWAYS));

@@ -1,9 +1,11 @@
 package io.tapline.lab.tune;
 
+import io.tapline.align.InMemoryAligner;
 import io.tapline.channel.Channel;
 import io.tapline.channel.Input;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
+import io.tapline.config.Groups;
 import io.tapline.config.Models;
 import io.tapline.config.TaplineException;
 import io.tapline.lab.report.Report;
@@ -49,7 +51,7 @@ public final class Tuning {
       Consumer<Reject> rejects) {
     long room = Runtime.getRuntime().maxMemory() / HEAP_BYTES_FOR_EACH_NUMBER;
     Recorder recorder = new Recorder((int) Math.min(room, MAX_NUMBERS), rejects);
-    recording.accept(recorder);
+    InMemoryAligner.read(recording, Groups.NONE, models.joins(), recorder, (name, advice) -> {});
     List<Verdict> verdicts =
         recorder.finish().parallelStream()
             .map(series -> Verdict.on(series, models.forChannel(series.channel), misadjustment))

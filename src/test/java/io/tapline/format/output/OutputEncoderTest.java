@@ -7,20 +7,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tapline.channel.Alarm;
 import io.tapline.channel.Block;
 import io.tapline.channel.BlockResult;
 import io.tapline.channel.Event;
 import io.tapline.channel.Forecast;
+import io.tapline.channel.GroupResult;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Reject.Reason;
 import io.tapline.channel.Result;
 import io.tapline.channel.Timed;
+import io.tapline.episode.Episode.Change;
+import io.tapline.episode.Symptom;
 import io.tapline.format.NumberScanner;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 
@@ -48,10 +54,11 @@ class OutputEncoderTest {
                     false,
                     Event.NONE,
                     71.3,
-                    71.6)))
+                    71.6,
+                    0.25)))
         .isEqualTo(
             "{'channel':'p7','n':1042,'ts':5,'value':71.5,'prediction':71.42,'residual':0.08,"
-                + "'mse':0.0061,'score':1.020,'alarm':false,'lower':71.3,'upper':71.6}");
+                + "'mse':0.0061,'score':1.020,'alarm':false,'lower':71.3,'upper':71.6,'severity':0.250}");
     double none = Double.NaN;
     assertThat(
             encode(
@@ -67,19 +74,52 @@ class OutputEncoderTest {
                     true,
                     Event.LATE,
                     none,
-                    none)))
+                    none,
+                    0)))
         .isEqualTo(
             "{'channel':'a','n':1,'ts':null,'value':-1.0E-9,'prediction':null,'residual':null,"
-                + "'mse':null,'score':0.000,'alarm':true,'event':'late','lower':null,'upper':null}");
+                + "'mse':null,'score':0.000,'alarm':true,'event':'late','lower':null,'upper':null,'severity':0.000}");
+  }
+
+  @Test
+  void writesAlarmsAndAGroupsResult() {
+    assertThat(
+            encode(
+                new Alarm(
+                    "p7",
+                    false,
+                    "p7@9",
+                    Change.OPEN,
+                    9,
+                    5,
+                    Symptom.SPIKE,
+                    3.1,
+                    false,
+                    80.2,
+                    71.4,
+                    Map.of())))
+        .isEqualTo(
+            "{'channel':'p7','id':'p7@9','state':'open','n':9,'ts':5,'reason':'spike',"
+                + "'severity':3.100,'value':80.2,'expected':71.4}");
+    Map<String, Double> blame = new TreeMap<>(Map.of("a\n", 0.7, "b", 0.3));
+    assertThat(
+            encode(
+                new Alarm(
+                    "p1", true, "p1@7", Change.CLOSED, 9, 5, Symptom.SHIFT, 6, true, 0, 0, blame)))
+        .isEqualTo(
+            "{'group':'p1','id':'p1@7','state':'closed','n':9,'ts':5,'reason':'shift',"
+                + "'severity':6.000,'accepted':true,'blame':{'a\\n':0.700,'b':0.300}}");
+    assertThat(encode(new GroupResult("p1", 77, 5, 0.4, false)))
+        .isEqualTo("{'group':'p1','n':77,'ts':5,'severity':0.400,'alarm':false}");
   }
 
   @Test
   void writesABlockResult() {
     Block block = (Block) inputs("a", bytes("{'value':[1,2],'rate':10}")).get(0);
     double[] residuals = {Double.NaN, 1};
-    assertThat(encode(new BlockResult(block, 1, residuals, 1, new int[] {0, 1}, Event.NONE)))
+    assertThat(encode(new BlockResult(block, 1, residuals, 1, new int[] {0, 1}, Event.NONE, 2)))
         .isEqualTo(
-            "{'channel':'a','n':1,'ts':42,'rate':10.0,'residual':[null,1.0],'mse':1.0,'alarms':[0,1]}");
+            "{'channel':'a','n':1,'ts':42,'rate':10.0,'residual':[null,1.0],'mse':1.0,'alarms':[0,1],'severity':2.000}");
   }
 
   @Test
@@ -109,7 +149,7 @@ class OutputEncoderTest {
   void aNameStaysItsText() throws IOException {
     String name = "a\"\\\n\u001B<script>😀".repeat(100);
     byte[] json =
-        encoder.encode(new Result(name, 1, 0, 0, 0, 0, 0, 1e300, false, Event.NONE, 0, 0));
+        encoder.encode(new Result(name, 1, 0, 0, 0, 0, 0, 1e300, false, Event.NONE, 0, 0, 0));
     assertThat(new ObjectMapper().readTree(json).get("channel").asText()).isEqualTo(name);
     assertThat(OutputEncoder.quote("a\n\"")).isEqualTo("\"a\\n\\\"\"");
   }

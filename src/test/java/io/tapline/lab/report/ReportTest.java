@@ -104,7 +104,8 @@ class ReportTest {
         new Block(
             "b", 1000, 100, values, Shape.OWN_PAST, Sample.NO_X, Block.Encoding.JSON, Origin.NONE);
     report.accept(
-        new BlockResult(block, 1, new double[] {Double.NaN, 1, 3}, 5, new int[] {2}, Event.NONE));
+        new BlockResult(
+            block, 1, new double[] {Double.NaN, 1, 3}, 5, new int[] {2}, Event.NONE, 0));
     JsonNode channel = data(page("block", Map.of())).at("/channels/0");
 
     assertThat(series(channel.at("/value/high"))).containsExactly(values, within(0.01));
@@ -138,7 +139,7 @@ class ReportTest {
   }
 
   private static Result result(String channel, long n, double value, boolean alarm) {
-    return new Result(channel, n, n, value, 0, value, 1, 0, alarm, Event.NONE, -2, 3);
+    return new Result(channel, n, n, value, 0, value, 1, 0, alarm, Event.NONE, -2, 3, 0);
   }
 
   private String page(String title, Map<String, Channel> channels) throws IOException {

@@ -1,4 +1,4 @@
-package io.tapline.flink;
+package io.tapline.flink.wire;
 
 import java.io.IOException;
 import org.apache.flink.core.memory.DataInputView;

@@ -1,9 +1,11 @@
-package io.tapline.channel;
+package io.tapline.alarm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.tapline.alarm.Detector;
+import io.tapline.channel.Result;
+import io.tapline.filter.Step;
+import io.tapline.state.SavedSections;
 import io.tapline.state.StateReader;
 import io.tapline.state.StateWriter;
 import java.util.List;
@@ -59,6 +61,19 @@ class DetectorTest {
   }
 
   @Test
+  void oneCountAfterAFlatLineIsUsual() {
+    assertThat(alarms(run(400, n -> n < 300 ? 21.0 : 21.1))).isEmpty();
+    assertThat(alarms(run(400, n -> n < 300 ? 64 : 63))).isEmpty();
+  }
+
+  @Test
+  void aFirstValueAfterZerosAlarmsWithNumbersThatAChartCanHold() {
+    List<Result> results = run(104, n -> n < 100 ? 0 : 10);
+    assertThat(alarms(results)).containsExactly(100);
+    assertThat(results).allMatch(result -> result.score() <= 1e6 && result.severity() <= 1e6);
+  }
+
+  @Test
   void aHugeSpikeDoesNotHideALaterOne() {
     IntToDoubleFunction spikes = n -> n == 1000 ? 1e100 : n == 1500 ? 12 : random.nextGaussian();
     assertThat(alarms(run(2000, spikes))).containsExactly(1000, 1500);
@@ -97,9 +112,15 @@ class DetectorTest {
       double value = sizes[n / 3000] * (2 * random.nextDouble() - 1);
       restored.save(out);
       restored = new Detector(1);
-      restored.load(new StateReader(out.take()));
-      assertThat(restored.update(value, value)).isEqualTo(straight.update(value, value));
-      assertThat(restored.score()).isFinite().isEqualTo(straight.score());
+      restored.load(new SavedSections(new StateReader(out.take())));
+      boolean frozen = n / 700 % 4 == 3;
+      for (Detector detector : List.of(straight, restored)) {
+        detector.expect(n % 5 == 0 ? Double.NaN : value / 2, n / 100.0);
+        detector.update(value, value, n + n / 900 * 50, frozen);
+      }
+      assertThat(restored.inTrouble()).isEqualTo(straight.inTrouble());
+      assertThat(restored.score()).isBetween(0.0, 1e6).isEqualTo(straight.score());
+      assertThat(restored.severity()).isBetween(0.0, 1e6).isEqualTo(straight.severity());
     }
   }
 
@@ -108,15 +129,17 @@ class DetectorTest {
     return new Random(2)
         .doubles(200_000)
         .map(Math::log)
-        .filter(value -> detector.update(value, value + 1))
+        .filter(
+            value -> {
+              boolean was = detector.inTrouble();
+              detector.update(value, value + 1, Step.NO_TIME, false);
+              return detector.inTrouble() && !was;
+            })
         .count();
   }
 
   private static List<Result> run(int samples, IntToDoubleFunction valueAt) {
-    Channel channel = new Channel(Model.DEFAULT);
-    return IntStream.range(0, samples)
-        .mapToObj(n -> (Result) channel.process(Sample.of("c", n, valueAt.applyAsDouble(n))))
-        .toList();
+    return new Watched(samples, valueAt).results;
   }
 
   private static List<Integer> alarms(List<Result> results) {

@@ -1,9 +1,12 @@
-package io.tapline.channel;
+package io.tapline.format.output;
 
+import io.tapline.channel.Event;
+import io.tapline.channel.Result;
+import io.tapline.channel.Timed;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** A result's fields after its channel, in the order that JSON and SQL give them. Not API. */
+/** A result's fields after its channel, in the order that JSON and SQL give them. */
 public enum ResultField {
   N(Notation.INTEGER),
   TS(Notation.INTEGER),
@@ -15,7 +18,8 @@ public enum ResultField {
   ALARM(Notation.FLAG),
   EVENT(Notation.TEXT),
   LOWER(Notation.NUMBER),
-  UPPER(Notation.NUMBER);
+  UPPER(Notation.NUMBER),
+  SEVERITY(Notation.ROUNDED);
 
   /**
    * How a field is written. JSON gives a rounded number to three decimals, and leaves out null
@@ -53,6 +57,7 @@ public enum ResultField {
       case MSE -> result.mse();
       case LOWER -> result.lower();
       case UPPER -> result.upper();
+      case SEVERITY -> result.severity();
       default -> result.score();
     };
   }

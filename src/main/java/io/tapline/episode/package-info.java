@@ -1,0 +1,2 @@
+/** Turns a detector's judgements into episodes that open, worsen and close. */
+package io.tapline.episode;

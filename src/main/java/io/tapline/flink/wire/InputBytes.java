@@ -1,0 +1,156 @@
+package io.tapline.flink.wire;
+
+import io.tapline.align.Routed;
+import io.tapline.channel.Block;
+import io.tapline.channel.Control;
+import io.tapline.channel.Input;
+import io.tapline.channel.Origin;
+import io.tapline.channel.Sample;
+import io.tapline.channel.Skip;
+import io.tapline.channel.Timed;
+import io.tapline.channel.Unordered;
+import io.tapline.filter.Shape;
+import io.tapline.state.StateReader;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.Duration;
+import java.util.Objects;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+import org.jspecify.annotations.Nullable;
+
+/** The inputs that go to a channel or a group. It shares its tags with {@link OutputBytes}. */
+public final class InputBytes {
+  private static final int SAMPLE = 1;
+  private static final int BLOCK = 2;
+  private static final int CONTROL_OF_FORMAT_2 = 3;
+  private static final int UNORDERED = 5;
+  private static final int UNORDERED_BY_SENDING = 8;
+  private static final int SKIP = 9;
+  private static final int CONTROL = 12;
+  private static final int ROUTED = 13;
+
+  final NameInterner names = new NameInterner();
+
+  public void write(Input message, DataOutputView out) throws IOException {
+    if (message instanceof Sample sample) {
+      writeHead(SAMPLE, sample, out);
+      out.writeDouble(sample.value());
+      out.writeInt(sample.shape().code());
+      writeDoubles(sample.x(), out);
+    } else if (message instanceof Unordered unordered) {
+      boolean bySending = unordered.sentAt() != Timed.NO_TIME;
+      out.writeByte(bySending ? UNORDERED_BY_SENDING : UNORDERED);
+      write(unordered.input(), out);
+      out.writeLong(unordered.readAt());
+      if (bySending) {
+        out.writeLong(unordered.sentAt());
+      }
+    } else if (message instanceof Block block) {
+      writeHead(BLOCK, block, out);
+      out.writeDouble(block.rate());
+      writeDoubles(block.values(), out);
+      out.writeInt(block.shape().code());
+      writeDoubles(block.x(), out);
+      out.writeUTF(block.encoding().name());
+    } else if (message instanceof Control control) {
+      writeHead(CONTROL, control, out);
+      out.writeUTF(control.action().name());
+      out.writeLong(control.length().toMillis());
+      out.writeBoolean(control.toGroup());
+    } else if (message instanceof Routed routed) {
+      out.writeByte(ROUTED);
+      names.write(routed.channel(), out);
+      write(routed.input(), out);
+      out.writeBoolean(routed.goesOn());
+    } else {
+      Skip skip = (Skip) message;
+      writeHead(SKIP, skip, out);
+      out.writeDouble(skip.reference());
+    }
+  }
+
+  /** Reads what follows a tag; null if that is not one of these. */
+  public @Nullable Input read(int tag, DataInputView in) throws IOException {
+    return switch (tag) {
+      case SAMPLE, BLOCK, CONTROL, CONTROL_OF_FORMAT_2, SKIP -> readTimed(tag, in);
+      case ROUTED -> new Routed(names.read(in), readInner(in), in.readBoolean());
+      case UNORDERED -> new Unordered(readInner(in), in.readLong());
+      case UNORDERED_BY_SENDING -> new Unordered(readInner(in), in.readLong(), in.readLong());
+      default -> null;
+    };
+  }
+
+  Timed readInner(DataInputView in) throws IOException {
+    return (Timed) Objects.requireNonNull(read(in.readByte(), in));
+  }
+
+  private void writeHead(int tag, Timed input, DataOutputView out) throws IOException {
+    out.writeByte(tag);
+    names.write(input.channel(), out);
+    out.writeLong(input.time());
+    writeOrigin(input.origin(), out);
+  }
+
+  private Timed readTimed(int tag, DataInputView in) throws IOException {
+    String channel = names.read(in);
+    long time = in.readLong();
+    Origin origin = readOrigin(in);
+    return switch (tag) {
+      case SAMPLE ->
+          new Sample(
+              channel, time, in.readDouble(), Shape.ofCode(in.readInt()), readDoubles(in), origin);
+      case BLOCK ->
+          new Block(
+              channel,
+              time,
+              in.readDouble(),
+              readDoubles(in),
+              Shape.ofCode(in.readInt()),
+              readDoubles(in),
+              Block.Encoding.valueOf(in.readUTF()),
+              origin);
+      case SKIP -> new Skip(channel, time, in.readDouble(), origin);
+      default ->
+          new Control(
+              channel,
+              time,
+              Control.Action.valueOf(in.readUTF()),
+              origin,
+              Duration.ofMillis(tag == CONTROL ? in.readLong() : 0),
+              tag == CONTROL && in.readBoolean());
+    };
+  }
+
+  void writeOrigin(Origin origin, DataOutputView out) throws IOException {
+    names.write(origin.topic(), out);
+    out.writeInt(origin.partition());
+    out.writeLong(origin.position());
+  }
+
+  Origin readOrigin(DataInputView in) throws IOException {
+    return new Origin(names.read(in), in.readInt(), in.readLong());
+  }
+
+  static void writeDoubles(double[] numbers, DataOutputView out) throws IOException {
+    out.writeInt(numbers.length);
+    if (numbers.length > 0) {
+      byte[] bytes = new byte[numbers.length * Double.BYTES];
+      ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asDoubleBuffer().put(numbers);
+      out.write(bytes);
+    }
+  }
+
+  static double[] readDoubles(DataInputView in) throws IOException {
+    int count = in.readInt();
+    if (count == 0) {
+      return Sample.NO_X;
+    }
+    byte[] bytes = new byte[count * Double.BYTES];
+    in.readFully(bytes);
+    double[] numbers = new double[count];
+    new StateReader(bytes).readDoubles(numbers);
+    return numbers;
+  }
+}
