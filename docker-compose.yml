@@ -30,7 +30,7 @@ x-flink: &flink
 
 services:
   kafka:
-    image: apache/kafka:4.2.0
+    image: apache/kafka:4.4.0
     restart: unless-stopped
     ports:
       - 127.0.0.1:9092:9092

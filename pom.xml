@@ -12,16 +12,16 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Not release: its API tables leave out what the incubating Vector API needs. -->
-    <maven.compiler.source>17</maven.compiler.source>
-    <maven.compiler.target>17</maven.compiler.target>
+    <maven.compiler.source>25</maven.compiler.source>
+    <maven.compiler.target>25</maven.compiler.target>
     <output.directory>${project.basedir}/target</output.directory>
     <test.tags>!slow &amp; !cluster &amp; !browser &amp; !long</test.tags>
     <release.formats>dir,tar.gz</release.formats>
-    <flink.version>2.2.1</flink.version>
-    <kafka.version>4.2.0</kafka.version>
-    <log4j.version>2.25.3</log4j.version>
+    <flink.version>2.3.0</flink.version>
+    <kafka.version>4.4.0</kafka.version>
+    <log4j.version>2.26.1</log4j.version>
     <jmh.version>1.37</jmh.version>
-    <test.jvm.options>--add-modules=jdk.incubator.vector -XX:+UseParallelGC -Xmx2g</test.jvm.options>
+    <test.jvm.options>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseParallelGC -Xmx2g</test.jvm.options>
   </properties>
 
   <dependencyManagement>
@@ -29,14 +29,14 @@
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.21.4</version>
+        <version>2.23.1</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.4</version>
+        <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -48,12 +48,12 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
+      <version>1.0.1</version>
     </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
-      <version>2.6</version>
+      <version>3.2</version>
     </dependency>
 
     <!-- What a Flink cluster supplies. -->
@@ -102,9 +102,10 @@
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
-      <version>2.15.1</version>
+      <version>2.22.0</version>
       <scope>provided</scope>
     </dependency>
+    <!-- The line that Flink's distribution has. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
@@ -135,7 +136,7 @@
     <dependency>
       <groupId>org.bitbucket.b_c</groupId>
       <artifactId>jose4j</artifactId>
-      <version>0.9.6</version>
+      <version>0.9.7</version>
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
@@ -150,18 +151,43 @@
       <version>2.0.1</version>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.12.2</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>4.37.1</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- Only its Sparkplug messages, without its MQTT client and its logger. -->
+    <dependency>
+      <groupId>org.eclipse.tahu</groupId>
+      <artifactId>tahu-core</artifactId>
+      <version>1.0.21</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
 
     <!-- The command line. -->
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>4.3.1</version>
+      <version>4.4.1</version>
       <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.knowm.xchart</groupId>
       <artifactId>xchart</artifactId>
-      <version>3.8.8</version>
+      <version>4.0.4</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -203,7 +229,7 @@
     <dependency>
       <groupId>org.jline</groupId>
       <artifactId>jline-terminal</artifactId>
-      <version>3.29.0</version>
+      <version>4.7.1</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -227,13 +253,13 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.3.0</version>
+      <version>4.4.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <version>1.4.2</version>
+      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -293,17 +319,38 @@
     <finalName>tapline</finalName>
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>25</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-resources-plugin</artifactId>
-        <version>3.3.1</version>
+        <version>3.5.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.14.1</version>
+        <version>3.16.0</version>
         <configuration>
           <proc>none</proc>
         </configuration>
         <executions>
-          <!-- On its own, since javac 17 always warns of an incubating module and the rest allows no warning. -->
+          <!-- On its own, since javac always warns of an incubating module and the rest allows no warning. -->
           <execution>
             <id>kernel</id>
             <phase>process-resources</phase>
@@ -332,7 +379,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.4</version>
+        <version>3.7.0</version>
         <configuration>
           <argLine>${test.jvm.options}</argLine>
         </configuration>
@@ -356,7 +403,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.4.2</version>
+        <version>3.5.1</version>
         <configuration>
           <archive>
             <manifest>
@@ -395,7 +442,7 @@
       <!-- The jar for flink run. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>3.6.2</version>
         <executions>
           <execution>
             <goals>
@@ -414,6 +461,9 @@
                   <include>com.fasterxml.jackson.core:*</include>
                   <include>ch.randelshofer:fastdoubleparser</include>
                   <include>org.snakeyaml:snakeyaml-engine</include>
+                  <include>org.apache.avro:avro</include>
+                  <include>com.google.protobuf:protobuf-java</include>
+                  <include>org.eclipse.tahu:tahu-core</include>
                 </includes>
               </artifactSet>
               <filters>
@@ -423,6 +473,12 @@
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.eclipse.tahu:tahu-core</artifact>
+                  <includes>
+                    <include>org/eclipse/tahu/protobuf/**</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>
@@ -442,7 +498,7 @@
       <!-- The release, as target/tapline.tar.gz and unpacked in target/tapline/tapline. -->
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
-        <version>3.7.1</version>
+        <version>3.8.0</version>
         <executions>
           <execution>
             <phase>package</phase>
@@ -462,7 +518,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.4</version>
+        <version>3.7.0</version>
         <configuration>
           <argLine>${test.jvm.options}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
@@ -482,7 +538,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.11.2</version>
+        <version>3.12.0</version>
         <configuration>
           <subpackages>io.tapline.channel:io.tapline.config:io.tapline.filter:io.tapline.flink</subpackages>
           <excludePackageNames>io.tapline.filter.auto:io.tapline.filter.fixed:io.tapline.flink.runtime</excludePackageNames>
@@ -494,14 +550,14 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.5.1</version>
+        <version>3.12.0</version>
         <configuration>
           <java>
             <includes>
               <include>src/*/java/**/*.java</include>
             </includes>
             <googleJavaFormat>
-              <version>1.28.0</version>
+              <version>2.0.0</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -537,12 +593,12 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
                   <artifactId>nullaway</artifactId>
-                  <version>0.13.2</version>
+                  <version>0.14.4</version>
                 </path>
               </annotationProcessorPaths>
             </configuration>

@@ -1,4 +1,4 @@
-# For the Flink Kubernetes operator 1.13 or newer, whose Helm chart creates the service account.
+# For the Flink Kubernetes operator, in a release that knows Flink 2.3, whose Helm chart creates the service account.
 # Set the image (twice), kafka.servers and a storage class that offers ReadWriteMany.
 apiVersion: v1
 kind: ConfigMap
@@ -25,7 +25,7 @@ metadata:
   name: tapline
 spec:
   image: tapline:0.1.0
-  flinkVersion: v2_2
+  flinkVersion: v2_3
   serviceAccount: flink
   flinkConfiguration:
     high-availability.type: kubernetes

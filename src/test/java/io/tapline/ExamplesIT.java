@@ -73,7 +73,7 @@ class ExamplesIT {
         Stream.of(Docs.examples(API, "sql").get(0).strip().split(";"))
             .map(tables::executeSql)
             .toList();
-    assertThat(results.get(results.size() - 1).collect())
+    assertThat(results.getLast().collect())
         .toIterable()
         .containsExactly(Row.of("p7", 1L, null, false), Row.of("p7", 2L, 0.25, false));
   }

@@ -115,11 +115,10 @@ final class Junction implements Meeting {
   @Override
   public void save(StateWriter out) {
     out.writeInt(sources.size());
-    sources.forEach(
-        (name, recent) -> {
-          out.writeText(name);
-          recent.save(out);
-        });
+    sources.forEach((name, recent) -> {
+      out.writeText(name);
+      recent.save(out);
+    });
   }
 
   @Override

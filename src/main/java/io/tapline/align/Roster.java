@@ -142,12 +142,13 @@ final class Roster {
           full
               ? "a group has at most " + GroupDetector.MAX_MEMBERS + " members"
               : "memory holds no more; give the job more heap";
-      String message = "it and later newcomers are left out of the group %s, since %s";
+
       around.give(
           Reject.of(
               sample,
               Reject.Reason.TOO_MANY_CHANNELS,
-              message.formatted(Reject.excerpt(group), why)));
+              "it and later newcomers are left out of the group %s, since %s"
+                  .formatted(Reject.excerpt(group), why)));
     }
   }
 

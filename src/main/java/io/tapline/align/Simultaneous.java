@@ -27,7 +27,7 @@ final class Simultaneous {
 
   /** Says whether the meeting was given the earlier ones. */
   boolean add(Routed sample) {
-    boolean later = !samples.isEmpty() && !belongs(sample, samples.get(samples.size() - 1));
+    boolean later = !samples.isEmpty() && !belongs(sample, samples.getLast());
     if (later) {
       flush();
     }

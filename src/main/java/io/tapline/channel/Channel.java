@@ -255,10 +255,9 @@ public final class Channel {
     long time = learner == null ? Timed.NO_TIME : learner.latest();
     return Optional.ofNullable(learner)
         .flatMap(Learner::forecast)
-        .map(
-            ahead ->
-                new Forecast(
-                    name, count, time, ahead.step(), ahead.values(), ahead.lower(), ahead.upper()));
+        .map(ahead ->
+            new Forecast(
+                name, count, time, ahead.step(), ahead.values(), ahead.lower(), ahead.upper()));
   }
 
   /** The forecast that the model's schedule called for at the latest sample or block, once. */
@@ -293,10 +292,8 @@ public final class Channel {
   public void noteSilence(String name) {
     episodes.take();
     patience()
-        .ifPresent(
-            millis ->
-                episodes.openSilence(
-                    name, lastTime == Timed.NO_TIME ? lastTime : lastTime + millis));
+        .ifPresent(millis ->
+            episodes.openSilence(name, lastTime == Timed.NO_TIME ? lastTime : lastTime + millis));
   }
 
   /** Which setting the user should change, once, after a filter ran away or could not fit. */

@@ -112,11 +112,15 @@ public final class SampleAssembler {
       return Reject.of(input, Reason.NO_VALUE, "the block has no values");
     }
     if (x.length != (long) values.length * shape.width() || shape.width() > Shape.MAX_REGRESSORS) {
-      String rule = "; it must match the shape, with at most %d for each sample";
+
       return Reject.of(
           input,
           Reason.BAD_X,
-          "x has " + x.length + " entries" + rule.formatted(Shape.MAX_REGRESSORS));
+          "x has "
+              + x.length
+              + " entries"
+              + "; it must match the shape, with at most %d for each sample"
+                  .formatted(Shape.MAX_REGRESSORS));
     }
     if (allUsable(values) && allUsable(x)) {
       return null;

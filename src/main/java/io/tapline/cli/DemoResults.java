@@ -41,15 +41,14 @@ final class DemoResults {
     String row = "%-24s %-8s %8s  %s%n";
     StringBuilder table = new StringBuilder();
     table.append(String.format("%n" + row, "episode", "reason", "severity", "to blame"));
-    latest.forEach(
-        (id, alarm) -> {
-          String culprit =
-              alarm.has("blame")
-                  ? alarm.get("blame").fieldNames().next()
-                  : alarm.get("channel").asText();
-          String severity = figure(alarm.get("severity").asDouble());
-          table.append(row.formatted(id, alarm.get("reason").asText(), severity, culprit));
-        });
+    latest.forEach((id, alarm) -> {
+      String culprit =
+          alarm.has("blame")
+              ? alarm.get("blame").fieldNames().next()
+              : alarm.get("channel").asText();
+      String severity = figure(alarm.get("severity").asDouble());
+      table.append(row.formatted(id, alarm.get("reason").asText(), severity, culprit));
+    });
     return table.toString();
   }
 
@@ -80,25 +79,23 @@ final class DemoResults {
         String.format("%n" + row, "channel", "samples", "MSE", "last-value MSE", "alarms"));
     results.stream()
         .collect(groupingBy(Result::channel, TreeMap::new, toList()))
-        .forEach(
-            (name, channel) -> {
-              double squares = 0;
-              double lastValueSquares = 0;
-              for (int i = WARM_UP; i < channel.size(); i++) {
-                squares += Math.pow(channel.get(i).residual(), 2);
-                lastValueSquares +=
-                    Math.pow(channel.get(i).value() - channel.get(i - 1).value(), 2);
-              }
-              int scored = Math.max(1, channel.size() - WARM_UP);
-              long alarms = channel.stream().filter(Result::alarm).count();
-              table.append(
-                  row.formatted(
-                      name,
-                      channel.size(),
-                      figure(squares / scored),
-                      figure(lastValueSquares / scored),
-                      alarms));
-            });
+        .forEach((name, channel) -> {
+          double squares = 0;
+          double lastValueSquares = 0;
+          for (int i = WARM_UP; i < channel.size(); i++) {
+            squares += Math.pow(channel.get(i).residual(), 2);
+            lastValueSquares += Math.pow(channel.get(i).value() - channel.get(i - 1).value(), 2);
+          }
+          int scored = Math.max(1, channel.size() - WARM_UP);
+          long alarms = channel.stream().filter(Result::alarm).count();
+          table.append(
+              row.formatted(
+                  name,
+                  channel.size(),
+                  figure(squares / scored),
+                  figure(lastValueSquares / scored),
+                  alarms));
+        });
     return table.toString();
   }
 

@@ -77,12 +77,11 @@ public record KafkaSettings(
         throw kafka.refuse("properties." + secret.group(1), "must be put in 'single quotes'");
       }
     }
-    RESERVED.forEach(
-        (key, why) -> {
-          if (settings.properties.containsKey(key)) {
-            throw kafka.refuse("properties." + key, "cannot be set: " + why);
-          }
-        });
+    RESERVED.forEach((key, why) -> {
+      if (settings.properties.containsKey(key)) {
+        throw kafka.refuse("properties." + key, "cannot be set: " + why);
+      }
+    });
     return settings;
   }
 

@@ -143,14 +143,13 @@ final class Section {
   /** A time with its unit, or a count of samples. */
   Optional<Span> span(String key) {
     return text(key)
-        .map(
-            text -> {
-              if (Durations.parse(text).isPresent()) {
-                return Span.of(toDuration(key, text));
-              }
-              String wanted = "a time such as 24h, or a count of samples";
-              return Span.ofSamples((long) toNumber(key, text, v -> v == Math.rint(v), wanted));
-            });
+        .map(text -> {
+          if (Durations.parse(text).isPresent()) {
+            return Span.of(toDuration(key, text));
+          }
+          String wanted = "a time such as 24h, or a count of samples";
+          return Span.ofSamples((long) toNumber(key, text, v -> v == Math.rint(v), wanted));
+        });
   }
 
   /** One of an enum's constants, written in lower case with hyphens. */
@@ -160,18 +159,16 @@ final class Section {
             .map(constant -> constant.name().toLowerCase(Locale.ROOT).replace('_', '-'))
             .toList();
     return text(key)
-        .map(
-            text -> {
-              int index = labels.indexOf(text.toLowerCase(Locale.ROOT));
-              if (index < 0) {
-                throw refuse(
-                    key,
-                    "cannot be %s; did you mean %s? It is one of %s"
-                        .formatted(
-                            text, Spelling.nearest(text, labels), String.join(", ", labels)));
-              }
-              return type.getEnumConstants()[index];
-            });
+        .map(text -> {
+          int index = labels.indexOf(text.toLowerCase(Locale.ROOT));
+          if (index < 0) {
+            throw refuse(
+                key,
+                "cannot be %s; did you mean %s? It is one of %s"
+                    .formatted(text, Spelling.nearest(text, labels), String.join(", ", labels)));
+          }
+          return type.getEnumConstants()[index];
+        });
   }
 
   /** An error whose message is the full key followed by the complaint. */
@@ -208,12 +205,11 @@ final class Section {
 
   private Map<String, Object> entries() {
     Map<String, Object> entries = new LinkedHashMap<>();
-    values.forEach(
-        (key, value) -> {
-          if (key.startsWith(prefix)) {
-            entries.put(key.substring(prefix.length()), value);
-          }
-        });
+    values.forEach((key, value) -> {
+      if (key.startsWith(prefix)) {
+        entries.put(key.substring(prefix.length()), value);
+      }
+    });
     return entries;
   }
 
@@ -226,14 +222,13 @@ final class Section {
   private String expand(String key, String text) {
     return VARIABLE
         .matcher(text)
-        .replaceAll(
-            match -> {
-              String value = environment.get(match.group(1));
-              if (value == null) {
-                throw refuse(key, "needs the environment variable " + match.group(1));
-              }
-              return Matcher.quoteReplacement(value);
-            });
+        .replaceAll(match -> {
+          String value = environment.get(match.group(1));
+          if (value == null) {
+            throw refuse(key, "needs the environment variable " + match.group(1));
+          }
+          return Matcher.quoteReplacement(value);
+        });
   }
 
   private double toNumber(String key, String text, DoublePredicate valid, String wanted) {

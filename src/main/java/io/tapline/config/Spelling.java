@@ -14,10 +14,8 @@ final class Spelling {
     String typed = word.toLowerCase(Locale.ROOT);
     return candidates.stream()
         .min(
-            Comparator.comparingInt(
-                candidate ->
-                    distance(typed, candidate)
-                        + 3 * distance(lastPart(typed), lastPart(candidate))))
+            Comparator.comparingInt(candidate ->
+                distance(typed, candidate) + 3 * distance(lastPart(typed), lastPart(candidate))))
         .orElseThrow();
   }
 

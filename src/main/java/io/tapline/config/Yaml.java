@@ -101,9 +101,8 @@ final class Yaml {
       // None of the parser's own words: they quote the text, which may be a secret.
       String place =
           e.getProblemMark()
-              .map(
-                  mark ->
-                      ", line %d, column %d,".formatted(mark.getLine() + 1, mark.getColumn() + 1))
+              .map(mark ->
+                  ", line %d, column %d,".formatted(mark.getLine() + 1, mark.getColumn() + 1))
               .orElse("");
       String advice = e instanceof DuplicateKeyException ? "it has a duplicate key" : ADVICE;
       throw new SettingsException(source + place + " is not valid YAML: " + advice);

@@ -109,15 +109,14 @@ final class AlignOperator extends AbstractStreamOperator<Input>
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     super.snapshotState(context);
-    aligner.save(
-        (key, state) -> {
-          setCurrentKey(key);
-          if (state == null) {
-            meetings.clear();
-          } else {
-            meetings.update(state);
-          }
-        });
+    aligner.save((key, state) -> {
+      setCurrentKey(key);
+      if (state == null) {
+        meetings.clear();
+      } else {
+        meetings.update(state);
+      }
+    });
     heldInputs.write(aligner.held().snapshot());
     retirement.snapshot();
   }

@@ -101,11 +101,10 @@ final class ChannelStore implements ChannelTable {
       // Spares a scan of the disk. After a rescale only the sum of all shares is right.
       countState.get().forEach(limit::addChannels);
     } else {
-      forEachSaved(
-          (name, saved) -> {
-            limit.addChannels(saved.isRetired() ? 0 : 1);
-            limit.addBytes(footprint(name, saved, copyOf(name, saved)));
-          });
+      forEachSaved((name, saved) -> {
+        limit.addChannels(saved.isRetired() ? 0 : 1);
+        limit.addBytes(footprint(name, saved, copyOf(name, saved)));
+      });
     }
   }
 
@@ -161,12 +160,11 @@ final class ChannelStore implements ChannelTable {
   void retireSilentSince(long time, BiConsumer<String, Channel> retired) throws Exception {
     snapshot();
     List<String> silent = new ArrayList<>();
-    forEachSaved(
-        (name, saved) -> {
-          if (!saved.isRetired() && saved.lastActive() < time) {
-            silent.add(name);
-          }
-        });
+    forEachSaved((name, saved) -> {
+      if (!saved.isRetired() && saved.lastActive() < time) {
+        silent.add(name);
+      }
+    });
     for (String name : silent) {
       uncache(name);
       Entry entry = Objects.requireNonNull(read(name));

@@ -154,7 +154,7 @@ public final class Forecaster {
   }
 
   private HorizonBand last() {
-    return bands.get(bands.size() - 1);
+    return bands.getLast();
   }
 
   private void addBand() {

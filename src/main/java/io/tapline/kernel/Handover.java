@@ -49,7 +49,7 @@ final class Handover {
     if (workLeft > 0) {
       workLeft -= work;
       if (workLeft <= 0) {
-        var unused = begin();
+        var _ = begin();
       }
     }
     return false;

@@ -82,11 +82,10 @@ public final class JobMetrics implements MetricReporter, AutoCloseable {
     return metrics.entrySet().stream()
         .filter(entry -> entry.getValue().equals(name))
         .map(Map.Entry::getKey)
-        .mapToLong(
-            found ->
-                found instanceof Counter counter
-                    ? counter.getCount()
-                    : ((Number) ((Gauge<?>) found).getValue()).longValue())
+        .mapToLong(found ->
+            found instanceof Counter counter
+                ? counter.getCount()
+                : ((Number) ((Gauge<?>) found).getValue()).longValue())
         .summaryStatistics();
   }
 

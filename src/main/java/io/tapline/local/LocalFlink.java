@@ -77,15 +77,14 @@ public final class LocalFlink {
     if (!options.contains(CoreOptions.TMP_DIRS)) {
       options.set(CoreOptions.TMP_DIRS, state.scratch().toString());
     }
-    resumePoint.ifPresent(
-        snapshot -> {
-          options.set(StateRecoveryOptions.SAVEPOINT_PATH, location(snapshot.path()));
-          // A claimed checkpoint is deleted once a newer one is complete; a savepoint stays.
-          boolean checkpoint = snapshot.path().startsWith(state.checkpoints());
-          options.set(
-              StateRecoveryOptions.RESTORE_MODE,
-              checkpoint ? RecoveryClaimMode.CLAIM : RecoveryClaimMode.NO_CLAIM);
-        });
+    resumePoint.ifPresent(snapshot -> {
+      options.set(StateRecoveryOptions.SAVEPOINT_PATH, location(snapshot.path()));
+      // A claimed checkpoint is deleted once a newer one is complete; a savepoint stays.
+      boolean checkpoint = snapshot.path().startsWith(state.checkpoints());
+      options.set(
+          StateRecoveryOptions.RESTORE_MODE,
+          checkpoint ? RecoveryClaimMode.CLAIM : RecoveryClaimMode.NO_CLAIM);
+    });
   }
 
   /** Not a URI, whose escapes Flink would take as part of the name. */

@@ -170,10 +170,9 @@ public final class LocalJob implements AutoCloseable {
   public boolean isRunning() {
     return graph()
         .filter(graph -> graph.getState() == JobStatus.RUNNING)
-        .map(
-            graph ->
-                StreamSupport.stream(graph.getAllExecutionVertices().spliterator(), false)
-                    .allMatch(task -> task.getExecutionState() == ExecutionState.RUNNING))
+        .map(graph ->
+            StreamSupport.stream(graph.getAllExecutionVertices().spliterator(), false)
+                .allMatch(task -> task.getExecutionState() == ExecutionState.RUNNING))
         .orElse(false);
   }
 

@@ -129,12 +129,11 @@ class DetectorTest {
     return new Random(2)
         .doubles(200_000)
         .map(Math::log)
-        .filter(
-            value -> {
-              boolean was = detector.inTrouble();
-              detector.update(value, value + 1, Step.NO_TIME, false);
-              return detector.inTrouble() && !was;
-            })
+        .filter(value -> {
+          boolean was = detector.inTrouble();
+          detector.update(value, value + 1, Step.NO_TIME, false);
+          return detector.inTrouble() && !was;
+        })
         .count();
   }
 

@@ -172,7 +172,7 @@ class GroupTest {
     assertThat(alarms.stream().map(Alarm::id).collect(Collectors.toSet())).hasSize(1);
     long framesLeft = replay.of(GroupResult.class).size() - alarms.get(0).n();
     assertThat(STEPS - framesLeft).isBetween(LEAK - 10L, LEAK + 10L);
-    Alarm last = alarms.get(alarms.size() - 1);
+    Alarm last = alarms.getLast();
     assertThat(last.state()).isEqualTo(Change.CLOSED);
     assertThat(last.n() - alarms.get(0).n()).isGreaterThanOrEqualTo(LEAK_STEPS);
     assertThat(Replay.culprit(last)).isEqualTo("p0/flow");

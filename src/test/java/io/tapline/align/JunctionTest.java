@@ -89,9 +89,8 @@ class JunctionTest {
     return new Replay(
         Arrays.stream(samples.split(", ", -1))
             .map(text -> text.split(" ", -1))
-            .map(
-                words ->
-                    Sample.of(words[0], Long.parseLong(words[1]), Double.parseDouble(words[2])))
+            .map(words ->
+                Sample.of(words[0], Long.parseLong(words[1]), Double.parseDouble(words[2])))
             .toList(),
         setting);
   }

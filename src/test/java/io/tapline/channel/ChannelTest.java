@@ -112,11 +112,8 @@ class ChannelTest {
     Channel singly = new Channel(Model.DEFAULT);
     List<Result> results =
         IntStream.range(0, values.length)
-            .mapToObj(
-                i ->
-                    result(
-                        singly,
-                        Sample.of("a", 0, values[i]).withRegressors(x[2 * i], x[2 * i + 1])))
+            .mapToObj(i ->
+                result(singly, Sample.of("a", 0, values[i]).withRegressors(x[2 * i], x[2 * i + 1])))
             .toList();
 
     BlockResult block =

@@ -79,10 +79,9 @@ class CommandsIT extends JobFixture {
         .contains(
             "io/tapline/job/TaplineJob.class",
             "org/apache/kafka/clients/producer/KafkaProducer.class")
-        .noneMatch(
-            name ->
-                name.matches(
-                    "(org/apache/flink/(runtime|api)|kafka/server|io/tapline/(lab|cli|local)|picocli)/.*class"));
+        .noneMatch(name ->
+            name.matches(
+                "(org/apache/flink/(runtime|api)|kafka/server|io/tapline/(lab|cli|local)|picocli)/.*class"));
     assertThat(entries("tapline.jar"))
         .contains("io/tapline/flink/Tapline.class")
         .noneMatch(

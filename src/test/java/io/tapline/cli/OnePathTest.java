@@ -44,12 +44,10 @@ class OnePathTest {
     double[] far = random.doubles(3000, -1, 1).toArray();
     List<String> lines =
         IntStream.range(3, far.length)
-            .mapToObj(
-                n ->
-                    "{\"x\":%s,\"value\":%s}"
-                        .formatted(
-                            far[n],
-                            n % 10 == 0 ? "null" : far[n - 3] + 0.01 * random.nextGaussian()))
+            .mapToObj(n ->
+                "{\"x\":%s,\"value\":%s}"
+                    .formatted(
+                        far[n], n % 10 == 0 ? "null" : far[n - 3] + 0.01 * random.nextGaussian()))
             .toList();
 
     Matcher least = Pattern.compile("give an MSE of (\\S+)\\.").matcher(tuned(lines));

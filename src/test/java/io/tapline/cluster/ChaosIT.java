@@ -77,33 +77,31 @@ class ChaosIT extends ClusterFixture {
   }
 
   private String inflict(int kind, int sent) throws IOException {
-    switch (kind) {
+    return switch (kind) {
       case 0, 1, 2, 3 -> {
         cluster.killTaskManager(kind % 2);
         cluster.restartTaskManager(kind % 2);
-        return "a TaskManager killed";
+        yield "a TaskManager killed";
       }
       case 4 -> {
         cluster.killAndRestartJobManager();
-        return "the JobManager killed";
+        yield "the JobManager killed";
       }
       case 5 -> {
         broker.kill();
         broker.start();
-        return "the broker killed";
+        yield "the broker killed";
       }
       case 6 -> {
         resumeFrom(cluster.stop(job));
-        return "a stop and a restore";
+        yield "a stop and a restore";
       }
-      case 7, 8 -> {
-        return tryAnOldSavepoint(sent);
-      }
+      case 7, 8 -> tryAnOldSavepoint(sent);
       default -> {
         killANamesakeBeforeItsCommit();
-        return "a second job of the same name, killed";
+        yield "a second job of the same name, killed";
       }
-    }
+    };
   }
 
   /** Takes a savepoint in passing, fails over behind it, and starts from the one before. */

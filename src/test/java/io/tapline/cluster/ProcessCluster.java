@@ -152,7 +152,7 @@ final class ProcessCluster implements AutoCloseable {
   private Child startTaskManager() {
     Child started =
         java("org.apache.flink.runtime.taskexecutor.TaskManagerRunner", "--configDir", ".");
-    var unused = started.handle().onExit().thenRunAsync(() -> supervise(started));
+    var _ = started.handle().onExit().thenRunAsync(() -> supervise(started));
     return started;
   }
 
@@ -190,36 +190,36 @@ final class ProcessCluster implements AutoCloseable {
   /** The short timeouts only make failures known sooner. */
   private String configuration(int zooKeeperPort) {
     return """
-        jobmanager.rpc.address: 127.0.0.1
-        jobmanager.bind-host: 127.0.0.1
-        taskmanager.host: 127.0.0.1
-        taskmanager.bind-host: 127.0.0.1
-        rest.address: 127.0.0.1
-        rest.bind-address: 127.0.0.1
-        rest.port: %1$d
-        web.refresh-interval: 100
-        high-availability.type: zookeeper
-        high-availability.zookeeper.quorum: 127.0.0.1:%2$d
-        high-availability.zookeeper.client.session-timeout: 6s
-        high-availability.storageDir: file://%3$s/ha
-        heartbeat.interval: 500ms
-        heartbeat.timeout: 10s
-        restart-strategy.exponential-delay.max-backoff: 2s
-        execution.checkpointing.dir: file://%3$s/checkpoints
-        execution.checkpointing.savepoint-dir: file://%3$s/savepoints
-        taskmanager.numberOfTaskSlots: 1
-        taskmanager.cpu.cores: 1
-        taskmanager.memory.task.heap.size: 512m
-        taskmanager.memory.task.off-heap.size: 0m
-        taskmanager.memory.framework.heap.size: 128m
-        taskmanager.memory.framework.off-heap.size: 128m
-        taskmanager.memory.managed.size: 128m
-        taskmanager.memory.network.min: 64m
-        taskmanager.memory.network.max: 64m
-        taskmanager.memory.jvm-metaspace.size: 256m
-        taskmanager.memory.jvm-overhead.min: 192m
-        taskmanager.memory.jvm-overhead.max: 192m
-        """
+    jobmanager.rpc.address: 127.0.0.1
+    jobmanager.bind-host: 127.0.0.1
+    taskmanager.host: 127.0.0.1
+    taskmanager.bind-host: 127.0.0.1
+    rest.address: 127.0.0.1
+    rest.bind-address: 127.0.0.1
+    rest.port: %1$d
+    web.refresh-interval: 100
+    high-availability.type: zookeeper
+    high-availability.zookeeper.quorum: 127.0.0.1:%2$d
+    high-availability.zookeeper.client.session-timeout: 6s
+    high-availability.storageDir: file://%3$s/ha
+    heartbeat.interval: 500ms
+    heartbeat.timeout: 10s
+    restart-strategy.exponential-delay.max-backoff: 2s
+    execution.checkpointing.dir: file://%3$s/checkpoints
+    execution.checkpointing.savepoint-dir: file://%3$s/savepoints
+    taskmanager.numberOfTaskSlots: 1
+    taskmanager.cpu.cores: 1
+    taskmanager.memory.task.heap.size: 512m
+    taskmanager.memory.task.off-heap.size: 0m
+    taskmanager.memory.framework.heap.size: 128m
+    taskmanager.memory.framework.off-heap.size: 128m
+    taskmanager.memory.managed.size: 128m
+    taskmanager.memory.network.min: 64m
+    taskmanager.memory.network.max: 64m
+    taskmanager.memory.jvm-metaspace.size: 256m
+    taskmanager.memory.jvm-overhead.min: 192m
+    taskmanager.memory.jvm-overhead.max: 192m
+    """
         .formatted(restPort, zooKeeperPort, folder);
   }
 

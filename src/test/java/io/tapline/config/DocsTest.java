@@ -66,13 +66,8 @@ class DocsTest {
     return Docs.text(page)
         .lines()
         .filter(line -> line.startsWith("#"))
-        .map(
-            heading ->
-                heading
-                    .toLowerCase(Locale.ROOT)
-                    .replaceAll("[^\\w -]", "")
-                    .strip()
-                    .replace(' ', '-'))
+        .map(heading ->
+            heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-'))
         .toList();
   }
 }

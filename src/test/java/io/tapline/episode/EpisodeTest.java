@@ -53,7 +53,7 @@ class EpisodeTest {
   @Test
   void aLastingShiftClosesAsTheNewNormal() {
     List<Alarm> alarms = new Replay(samples(2000, n -> n >= 1000 ? 30 : 0)).of(Alarm.class);
-    Alarm last = alarms.get(alarms.size() - 1);
+    Alarm last = alarms.getLast();
     assertThat(last.accepted()).isTrue();
     assertThat(last.reason()).isEqualTo(Symptom.SHIFT);
   }
@@ -144,7 +144,7 @@ class EpisodeTest {
       level += chance.nextInt(400) == 0 ? Math.pow(10, chance.nextInt(5)) : 0;
       channel.process(Sample.of("a", 1000L * n, level + chance.nextGaussian()));
       alarms.addAll(channel.takeAlarms());
-      boolean justOpened = !alarms.isEmpty() && alarms.get(alarms.size() - 1).n() == n + 1;
+      boolean justOpened = !alarms.isEmpty() && alarms.getLast().n() == n + 1;
       switch (chance.nextInt(justOpened ? 8 : 3000)) {
         case 0 -> channel.control(Control.Action.RESET);
         case 1 -> channel.noteSilence("a");

@@ -110,12 +110,11 @@ class EveryRuleTest {
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(1))
         .atMost(Duration.ofMinutes(1))
-        .untilAsserted(
-            () -> {
-              long before = threads.getCurrentThreadAllocatedBytes();
-              signal.train(filter, samples);
-              assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(samples);
-            });
+        .untilAsserted(() -> {
+          long before = threads.getCurrentThreadAllocatedBytes();
+          signal.train(filter, samples);
+          assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(samples);
+        });
   }
 
   @Test

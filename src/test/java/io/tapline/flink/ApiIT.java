@@ -34,10 +34,9 @@ class ApiIT {
     Random random = new Random(1);
     List<Sample> samples =
         IntStream.range(0, 3000)
-            .mapToObj(
-                i ->
-                    Sample.of("c" + i % 6, i, i == 99 ? Double.NaN : random.nextGaussian())
-                        .withRegressors(new double[i % 2]))
+            .mapToObj(i ->
+                Sample.of("c" + i % 6, i, i == 99 ? Double.NaN : random.nextGaussian())
+                    .withRegressors(new double[i % 2]))
             .toList();
     List<Output> expected = new ArrayList<>();
     samples.forEach(

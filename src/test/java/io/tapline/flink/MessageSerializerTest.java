@@ -96,10 +96,9 @@ class MessageSerializerTest {
         out, new ChannelStateSerializer().snapshotConfiguration());
     byte[] bytes = out.getCopyOfBuffer();
     bytes[bytes.length - 1]++;
-    assertThatThrownBy(
-            () ->
-                TypeSerializerSnapshot.readVersionedSnapshot(
-                    new DataInputDeserializer(bytes), getClass().getClassLoader()))
+    assertThatThrownBy(() ->
+            TypeSerializerSnapshot.readVersionedSnapshot(
+                new DataInputDeserializer(bytes), getClass().getClassLoader()))
         .isInstanceOf(SuppressRestartsException.class)
         .hasStackTraceContaining("format version " + (VersionedSnapshot.VERSION + 1));
   }

@@ -67,7 +67,7 @@ class ForecasterTest {
   void comesOnItsSchedule(String settings, int every, int entries) {
     List<Forecast> forecasts = scheduled("forecast: {" + settings + "}", hourly.subList(0, 200));
     assertThat(forecasts.get(0).n()).isLessThanOrEqualTo(9 + every);
-    assertThat(forecasts.get(forecasts.size() - 1).n()).isGreaterThan(200 - every);
+    assertThat(forecasts.getLast().n()).isGreaterThan(200 - every);
     for (int i = 1; i < forecasts.size(); i++) {
       assertThat(forecasts.get(i).n() - forecasts.get(i - 1).n()).isEqualTo(every);
       assertThat(forecasts.get(i).values()).hasSize(entries);
@@ -89,7 +89,7 @@ class ForecasterTest {
               .count();
       assertThat(covered / settled.size()).as("entry %d", i).isCloseTo(wanted, within(0.08));
     }
-    Forecast last = settled.get(settled.size() - 1);
+    Forecast last = settled.getLast();
     assertThat(last.upper()[63] - last.lower()[63])
         .isGreaterThan(4 * (last.upper()[0] - last.lower()[0]));
   }

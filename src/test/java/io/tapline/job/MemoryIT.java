@@ -39,16 +39,14 @@ class MemoryIT extends JobFixture {
     kafka.send(
         IntStream.range(0, flood)
             .boxed()
-            .flatMap(
-                i -> {
-                  String junk = Readings.json("order-" + i, Readings.START + i, 1);
-                  return i % 50 == 0 ? Stream.of(REAL.get(i / 50), junk) : Stream.of(junk);
-                })
-            .map(
-                json ->
-                    keyed
-                        ? Kafka.keyed(input, json)
-                        : Kafka.unkeyed(input, json.hashCode() & 3, json)));
+            .flatMap(i -> {
+              String junk = Readings.json("order-" + i, Readings.START + i, 1);
+              return i % 50 == 0 ? Stream.of(REAL.get(i / 50), junk) : Stream.of(junk);
+            })
+            .map(json ->
+                keyed
+                    ? Kafka.keyed(input, json)
+                    : Kafka.unkeyed(input, json.hashCode() & 3, json)));
 
     run(400, "job.parallelism=2").exits(0).prints("rejecting new channels");
 

@@ -48,12 +48,9 @@ class OrderIT extends JobFixture {
     kafka.create(input, 4);
     kafka.send(
         withWrongClock(count)
-            .map(
-                json ->
-                    Kafka.unkeyed(
-                        input,
-                        random.nextInt(100) < 90 ? 0 : random.nextInt(100) < 90 ? 1 : 2,
-                        json)));
+            .map(json ->
+                Kafka.unkeyed(
+                    input, random.nextInt(100) < 90 ? 0 : random.nextInt(100) < 90 ? 1 : 2, json)));
 
     tapline(
             Map.of("TAPLINE_JAVA_OPTS", "-Xmx350m"),
@@ -80,7 +77,7 @@ class OrderIT extends JobFixture {
         producer.initTransactions();
         producer.beginTransaction();
         for (String json : shuffled) {
-          var unused = producer.send(Kafka.unkeyed(input, random.nextInt(3), json));
+          var _ = producer.send(Kafka.unkeyed(input, random.nextInt(3), json));
         }
         producer.commitTransaction();
       }

@@ -248,7 +248,7 @@ class RecoveryIT {
     arguments.addAll(List.of(more));
     runs.add(
         Child.tapline(folder, Map.of("TAPLINE_JAVA_OPTS", "-XX:TieredStopAtLevel=1"), arguments));
-    return runs.get(runs.size() - 1);
+    return runs.getLast();
   }
 
   private void assertSameAsReplay(String topic) {

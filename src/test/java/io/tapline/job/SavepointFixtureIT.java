@@ -56,13 +56,12 @@ class SavepointFixtureIT extends JobFixture {
   /** From format 3 on: hourly samples with forecasts, whose x is missing around the savepoint. */
   private static final List<String> HOURLY =
       IntStream.range(0, 500)
-          .mapToObj(
-              n ->
-                  "{\"channel\":\"hourly\",\"ts\":%d,%s\"value\":%d}"
-                      .formatted(
-                          Readings.START + n * Feed.HOUR,
-                          n >= 200 && n < 450 ? "" : "\"x\":[" + n % 5 + "],",
-                          n % 24 * 10 + n % 5 + n * n % 7))
+          .mapToObj(n ->
+              "{\"channel\":\"hourly\",\"ts\":%d,%s\"value\":%d}"
+                  .formatted(
+                      Readings.START + n * Feed.HOUR,
+                      n >= 200 && n < 450 ? "" : "\"x\":[" + n % 5 + "],",
+                      n % 24 * 10 + n % 5 + n * n % 7))
           .toList();
 
   private static final int HOURLY_SAVED = 400;
@@ -188,10 +187,9 @@ class SavepointFixtureIT extends JobFixture {
 
   private static String channels(int window) {
     return MODELS.stream()
-        .map(
-            model ->
-                "{match: 'm%d-*', model: {%s, mse-window: %d}}"
-                    .formatted(MODELS.indexOf(model), model, window))
+        .map(model ->
+            "{match: 'm%d-*', model: {%s, mse-window: %d}}"
+                .formatted(MODELS.indexOf(model), model, window))
         .collect(
             joining(
                 ", ",

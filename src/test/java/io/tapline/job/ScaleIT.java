@@ -76,14 +76,12 @@ class ScaleIT extends JobFixture {
 
   private static Stream<String> blocks(int from, int to) {
     return IntStream.range(from, to)
-        .mapToObj(
-            channel ->
-                new Random(channel)
-                    .ints(FIRST_BLOCK, 0, 100)
-                    .mapToObj(Integer::toString)
-                    .collect(
-                        joining(
-                            ",", "{\"channel\":\"c" + channel + "\",\"ts\":1,\"value\":[", "]}")));
+        .mapToObj(channel ->
+            new Random(channel)
+                .ints(FIRST_BLOCK, 0, 100)
+                .mapToObj(Integer::toString)
+                .collect(
+                    joining(",", "{\"channel\":\"c" + channel + "\",\"ts\":1,\"value\":[", "]}")));
   }
 
   private static Stream<String> samples(int from, int to) {

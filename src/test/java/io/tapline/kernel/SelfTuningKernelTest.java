@@ -43,14 +43,13 @@ class SelfTuningKernelTest {
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(1))
         .atMost(Duration.ofSeconds(30))
-        .untilAsserted(
-            () -> {
-              long before = threads.getCurrentThreadAllocatedBytes();
-              for (int n = 0; n < 1000; n++) {
-                vector.next();
-              }
-              assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(1000);
-            });
+        .untilAsserted(() -> {
+          long before = threads.getCurrentThreadAllocatedBytes();
+          for (int n = 0; n < 1000; n++) {
+            vector.next();
+          }
+          assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(1000);
+        });
   }
 
   /** Runs every loop on seeded features, among which are zeros and outliers. */

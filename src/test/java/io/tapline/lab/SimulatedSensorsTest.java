@@ -22,18 +22,15 @@ class SimulatedSensorsTest {
     Map<String, List<Result>> channels =
         results(seed).stream().collect(Collectors.groupingBy(Result::channel));
     assertThat(channels).hasSize(10);
-    channels.forEach(
-        (name, results) -> {
-          double residuals = 0;
-          double changes = 0;
-          for (int i = 1; i < results.size(); i++) {
-            residuals += Math.pow(results.get(i).residual(), 2);
-            changes += Math.pow(results.get(i).value() - results.get(i - 1).value(), 2);
-          }
-          assertThat(residuals / changes)
-              .as(name)
-              .isLessThan(name.startsWith("pump/") ? 0.6 : 0.35);
-        });
+    channels.forEach((name, results) -> {
+      double residuals = 0;
+      double changes = 0;
+      for (int i = 1; i < results.size(); i++) {
+        residuals += Math.pow(results.get(i).residual(), 2);
+        changes += Math.pow(results.get(i).value() - results.get(i - 1).value(), 2);
+      }
+      assertThat(residuals / changes).as(name).isLessThan(name.startsWith("pump/") ? 0.6 : 0.35);
+    });
   }
 
   @ParameterizedTest

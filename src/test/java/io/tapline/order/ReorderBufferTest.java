@@ -32,12 +32,11 @@ class ReorderBufferTest {
     Random random = new Random(seed);
     List<Sample> samples =
         IntStream.range(0, 5000)
-            .mapToObj(
-                i ->
-                    Sample.of(
-                        "" + i % 7,
-                        i + (i % 7) * 1_000_000_000L,
-                        i + random.nextDouble() * (WINDOW - 10)))
+            .mapToObj(i ->
+                Sample.of(
+                    "" + i % 7,
+                    i + (i % 7) * 1_000_000_000L,
+                    i + random.nextDouble() * (WINDOW - 10)))
             .toList();
     long readAt = 0;
     for (Sample sample :
@@ -64,15 +63,9 @@ class ReorderBufferTest {
     long[][] sent = {{0, 1, 10}, {0, 1, 5}, {0, 2, 9999}, {0, 3, 11}, {1, 3, 12}, {1, 2, 0}};
     List<Sample> samples =
         Stream.of(sent)
-            .map(
-                row ->
-                    new Sample(
-                        "a",
-                        row[2],
-                        0,
-                        Shape.OWN_PAST,
-                        Sample.NO_X,
-                        new Origin("t", (int) row[0], 0)))
+            .map(row ->
+                new Sample(
+                    "a", row[2], 0, Shape.OWN_PAST, Sample.NO_X, new Origin("t", (int) row[0], 0)))
             .toList();
     for (int i : new int[] {4, 0, 5, 1, 2, 3}) {
       reorder.accept(new Unordered(samples.get(i), 0, sent[i][1]));

@@ -44,16 +44,13 @@ class ExpectedRangeTest {
         "rule: gd, eta: 1e-12                | 0.9  | 0.03"
       })
   void holdsItsCoverageOnAnyData(String model, double wanted, double slack) {
-    signals.forEach(
-        (name, signal) -> {
-          List<Result> results =
-              run(
-                  "{" + model + "}",
-                  samples(LENGTH, n -> Sample.of("", n, signal.applyAsDouble(n))));
-          assertThat(coverage(results.subList(LENGTH / 3, LENGTH)))
-              .as(name)
-              .isCloseTo(wanted, within(slack));
-        });
+    signals.forEach((name, signal) -> {
+      List<Result> results =
+          run("{" + model + "}", samples(LENGTH, n -> Sample.of("", n, signal.applyAsDouble(n))));
+      assertThat(coverage(results.subList(LENGTH / 3, LENGTH)))
+          .as(name)
+          .isCloseTo(wanted, within(slack));
+    });
   }
 
   @Test

@@ -27,7 +27,7 @@ class PeriodScoutTest {
                 (n % period < period / 3 ? 5 : 0)
                     + 10 * Math.sin(2 * Math.PI * n / period)
                     + (n % (400 * stride) == 5 ? 1000 : 0.2 * random.nextGaussian()));
-    assertThat(found.get(found.size() - 1).samples()).isCloseTo(period, withinPercentage(1));
+    assertThat(found.getLast().samples()).isCloseTo(period, withinPercentage(1));
   }
 
   @Test

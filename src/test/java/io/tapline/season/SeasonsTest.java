@@ -162,11 +162,10 @@ class SeasonsTest {
   void seasonsAreLearnedBesideRegressors() {
     List<Sample> driven =
         shifts.stream()
-            .map(
-                sample -> {
-                  double x = 10 * random.nextGaussian();
-                  return Sample.of("", sample.time(), sample.value() + 3 * x).withRegressors(x);
-                })
+            .map(sample -> {
+              double x = 10 * random.nextGaussian();
+              return Sample.of("", sample.time(), sample.value() + 3 * x).withRegressors(x);
+            })
             .toList();
     assertThat(mse(run("", driven), LEARNED, END)).isLessThan(12);
     assertThat(mse(run("seasons: false", driven), LEARNED, END)).isGreaterThan(200);

@@ -28,12 +28,11 @@ public final class CommitGate implements AutoCloseable {
 
   public CommitGate(int brokerPort) throws IOException {
     this.brokerPort = brokerPort;
-    inBackground(
-        () -> {
-          while (true) {
-            connect(server.accept());
-          }
-        });
+    inBackground(() -> {
+      while (true) {
+        connect(server.accept());
+      }
+    });
   }
 
   /** What the broker must advertise. */
@@ -82,26 +81,24 @@ public final class CommitGate implements AutoCloseable {
   }
 
   private void connect(Socket client) {
-    inBackground(
-        () -> {
-          try (client;
-              Socket broker = new Socket(InetAddress.getLoopbackAddress(), brokerPort)) {
-            client.setTcpNoDelay(true);
-            broker.setTcpNoDelay(true);
-            inBackground(
-                () -> {
-                  try (client) {
-                    if (old) {
-                      hideListTransactions(broker, client);
-                    }
-                    broker.getInputStream().transferTo(client.getOutputStream());
-                  }
-                });
-            forwardRequests(
-                new DataInputStream(client.getInputStream()),
-                new DataOutputStream(broker.getOutputStream()));
+    inBackground(() -> {
+      try (client;
+          Socket broker = new Socket(InetAddress.getLoopbackAddress(), brokerPort)) {
+        client.setTcpNoDelay(true);
+        broker.setTcpNoDelay(true);
+        inBackground(() -> {
+          try (client) {
+            if (old) {
+              hideListTransactions(broker, client);
+            }
+            broker.getInputStream().transferTo(client.getOutputStream());
           }
         });
+        forwardRequests(
+            new DataInputStream(client.getInputStream()),
+            new DataOutputStream(broker.getOutputStream()));
+      }
+    });
   }
 
   private void forwardRequests(DataInputStream in, DataOutputStream out) throws IOException {
@@ -126,14 +123,13 @@ public final class CommitGate implements AutoCloseable {
 
   private static void inBackground(Pump pump) {
     Thread thread =
-        new Thread(
-            () -> {
-              try {
-                pump.run();
-              } catch (IOException e) {
-                // One side has hung up, which ends the connection.
-              }
-            });
+        new Thread(() -> {
+          try {
+            pump.run();
+          } catch (IOException e) {
+            // One side has hung up, which ends the connection.
+          }
+        });
     thread.setDaemon(true);
     thread.start();
   }

@@ -92,7 +92,7 @@ public final class Kafka implements AutoCloseable {
     all.putAll(properties);
     try (var producer = producer(all)) {
       records.forEach(
-          record -> producer.send(record, (unused, error) -> failure.compareAndSet(null, error)));
+          record -> producer.send(record, (_, error) -> failure.compareAndSet(null, error)));
     }
     if (failure.get() != null) {
       throw new AssertionError("a record was not sent", failure.get());

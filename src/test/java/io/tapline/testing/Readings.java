@@ -15,13 +15,12 @@ public final class Readings {
   public static Stream<String> stream(int channels, int count) {
     Random random = new Random(channels);
     return IntStream.range(0, count)
-        .mapToObj(
-            i -> {
-              int channel = i % channels;
-              int step = i / channels;
-              double value = Math.sin(0.05 * step + channel) + 0.1 * random.nextGaussian();
-              return json("c" + channel, START + 100L * step, Math.round(1e4 * value) / 1e4);
-            });
+        .mapToObj(i -> {
+          int channel = i % channels;
+          int step = i / channels;
+          double value = Math.sin(0.05 * step + channel) + 0.1 * random.nextGaussian();
+          return json("c" + channel, START + 100L * step, Math.round(1e4 * value) / 1e4);
+        });
   }
 
   public static List<String> list(int channels, int count) {

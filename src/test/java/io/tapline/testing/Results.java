@@ -61,14 +61,13 @@ public final class Results implements Consumer<String> {
   public void assertSameAs(Results expected) {
     assertThat(expected.count).as("results expected").isPositive();
     assertThat(byChannel.keySet()).isEqualTo(expected.byChannel.keySet());
-    expected.byChannel.forEach(
-        (channel, wanted) -> {
-          List<Integer> found = byChannel.get(channel);
-          assertThat(Arrays.mismatch(found.toArray(), wanted.toArray()))
-              .as(
-                  "index of the first wrong result of %s, which has %d of %d",
-                  channel, found.size(), wanted.size())
-              .isEqualTo(-1);
-        });
+    expected.byChannel.forEach((channel, wanted) -> {
+      List<Integer> found = byChannel.get(channel);
+      assertThat(Arrays.mismatch(found.toArray(), wanted.toArray()))
+          .as(
+              "index of the first wrong result of %s, which has %d of %d",
+              channel, found.size(), wanted.size())
+          .isEqualTo(-1);
+    });
   }
 }

@@ -69,21 +69,20 @@ public final class Savepoints {
 
   private static void assertClose(JsonNode result, JsonNode wanted) {
     assertThat(result.get("event")).as("event of %s", result).isEqualTo(wanted.get("event"));
-    wanted.forEachEntry(
-        (field, value) -> {
-          if (value.isFloatingPointNumber()) {
-            assertThat(result.get(field).asDouble(Double.NaN))
-                .as("%s of %s", field, result)
-                .isCloseTo(value.asDouble(), within(field.matches("score|severity") ? 2e-3 : 1e-8));
-          } else if (field.equals("alarm") && !wanted.has("severity")) {
-            // An earlier detector's alarms may go, but an upgrade must add none.
-            assertThat(result.get(field).asBoolean())
-                .as("alarm of %s", result)
-                .isIn(false, value.asBoolean());
-          } else {
-            assertThat(result.get(field)).as("%s of %s", field, result).isEqualTo(value);
-          }
-        });
+    wanted.forEachEntry((field, value) -> {
+      if (value.isFloatingPointNumber()) {
+        assertThat(result.get(field).asDouble(Double.NaN))
+            .as("%s of %s", field, result)
+            .isCloseTo(value.asDouble(), within(field.matches("score|severity") ? 2e-3 : 1e-8));
+      } else if (field.equals("alarm") && !wanted.has("severity")) {
+        // An earlier detector's alarms may go, but an upgrade must add none.
+        assertThat(result.get(field).asBoolean())
+            .as("alarm of %s", result)
+            .isIn(false, value.asBoolean());
+      } else {
+        assertThat(result.get(field)).as("%s of %s", field, result).isEqualTo(value);
+      }
+    });
   }
 
   private static Map<String, JsonNode> byId(List<String> results) throws IOException {

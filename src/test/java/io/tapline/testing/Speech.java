@@ -39,12 +39,11 @@ public final class Speech {
     double[] sound = sound(seed, length);
     SplittableRandom random = new SplittableRandom(-seed);
     return IntStream.range(0, length)
-        .mapToObj(
-            n -> {
-              double heard = isEcho ? echo(sound, n) : sound[n];
-              Sample sample = Sample.of("mic", n, heard + random.nextGaussian(0, ROOM_NOISE));
-              return isEcho ? sample.withReference(sound[n]) : sample;
-            })
+        .mapToObj(n -> {
+          double heard = isEcho ? echo(sound, n) : sound[n];
+          Sample sample = Sample.of("mic", n, heard + random.nextGaussian(0, ROOM_NOISE));
+          return isEcho ? sample.withReference(sound[n]) : sample;
+        })
         .toList();
   }
 

@@ -57,15 +57,13 @@ public final class Accuracy {
             : List.of(plant(data, "ballbeam", 0), plant(data, "robot_arm", 0)));
     System.out.println("MSE of auto over self-tuning egu, " + (heldOut ? "held out" : "tuned on"));
     List<Double> means = new ArrayList<>();
-    groups.forEach(
-        (name, group) -> {
-          List<Double> ratios =
-              group.stream().map(s -> s.mse(Rule.AUTO) / s.mse(Rule.EGU)).toList();
-          means.add(geometricMean(ratios, ratio -> ratio));
-          System.out.printf(
-              "  %-22s %.3f  (%d series, worst %.3f)%n",
-              name, means.get(means.size() - 1), group.size(), Collections.max(ratios));
-        });
+    groups.forEach((name, group) -> {
+      List<Double> ratios = group.stream().map(s -> s.mse(Rule.AUTO) / s.mse(Rule.EGU)).toList();
+      means.add(geometricMean(ratios, ratio -> ratio));
+      System.out.printf(
+          "  %-22s %.3f  (%d series, worst %.3f)%n",
+          name, means.getLast(), group.size(), Collections.max(ratios));
+    });
     System.out.printf("  %-22s %.3f%n", "all five", geometricMean(means, mean -> mean));
   }
 

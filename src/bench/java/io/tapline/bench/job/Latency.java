@@ -75,12 +75,11 @@ public final class Latency {
     long start = System.currentTimeMillis();
     kafka.send(
         IntStream.range(0, WARM_UP + measured)
-            .mapToObj(
-                i -> {
-                  long due = start + i / SAMPLES_PER_MILLI;
-                  LockSupport.parkNanos((due - System.currentTimeMillis()) * 1_000_000);
-                  return Kafka.keyed(topic, Readings.json("c" + i % 1000, due, Math.sin(i)));
-                }));
+            .mapToObj(i -> {
+              long due = start + i / SAMPLES_PER_MILLI;
+              LockSupport.parkNanos((due - System.currentTimeMillis()) * 1_000_000);
+              return Kafka.keyed(topic, Readings.json("c" + i % 1000, due, Math.sin(i)));
+            }));
   }
 
   private long[] receive(String topic, int measured) {

@@ -55,7 +55,7 @@ public final class Retirement {
       LongSupplier samples,
       ThrowingConsumer<Long, Exception> retireSilentSince) {
     if (limit > 0) {
-      var unused =
+      var _ =
           timers.scheduleWithFixedDelay(
               time -> tick(samples.getAsLong(), retireSilentSince), TICK_MILLIS, TICK_MILLIS);
     }

@@ -34,40 +34,47 @@ public final class InputBytes {
   final NameInterner names = new NameInterner();
 
   public void write(Input message, DataOutputView out) throws IOException {
-    if (message instanceof Sample sample) {
-      writeHead(SAMPLE, sample, out);
-      out.writeDouble(sample.value());
-      out.writeInt(sample.shape().code());
-      writeDoubles(sample.x(), out);
-    } else if (message instanceof Unordered unordered) {
-      boolean bySending = unordered.sentAt() != Timed.NO_TIME;
-      out.writeByte(bySending ? UNORDERED_BY_SENDING : UNORDERED);
-      write(unordered.input(), out);
-      out.writeLong(unordered.readAt());
-      if (bySending) {
-        out.writeLong(unordered.sentAt());
+    switch (message) {
+      case Sample sample -> {
+        writeHead(SAMPLE, sample, out);
+        out.writeDouble(sample.value());
+        out.writeInt(sample.shape().code());
+        writeDoubles(sample.x(), out);
       }
-    } else if (message instanceof Block block) {
-      writeHead(BLOCK, block, out);
-      out.writeDouble(block.rate());
-      writeDoubles(block.values(), out);
-      out.writeInt(block.shape().code());
-      writeDoubles(block.x(), out);
-      out.writeUTF(block.encoding().name());
-    } else if (message instanceof Control control) {
-      writeHead(CONTROL, control, out);
-      out.writeUTF(control.action().name());
-      out.writeLong(control.length().toMillis());
-      out.writeBoolean(control.toGroup());
-    } else if (message instanceof Routed routed) {
-      out.writeByte(ROUTED);
-      names.write(routed.channel(), out);
-      write(routed.input(), out);
-      out.writeBoolean(routed.goesOn());
-    } else {
-      Skip skip = (Skip) message;
-      writeHead(SKIP, skip, out);
-      out.writeDouble(skip.reference());
+      case Unordered unordered -> {
+        boolean bySending = unordered.sentAt() != Timed.NO_TIME;
+        out.writeByte(bySending ? UNORDERED_BY_SENDING : UNORDERED);
+        write(unordered.input(), out);
+        out.writeLong(unordered.readAt());
+        if (bySending) {
+          out.writeLong(unordered.sentAt());
+        }
+      }
+      case Block block -> {
+        writeHead(BLOCK, block, out);
+        out.writeDouble(block.rate());
+        writeDoubles(block.values(), out);
+        out.writeInt(block.shape().code());
+        writeDoubles(block.x(), out);
+        out.writeUTF(block.encoding().name());
+      }
+      case Control control -> {
+        writeHead(CONTROL, control, out);
+        out.writeUTF(control.action().name());
+        out.writeLong(control.length().toMillis());
+        out.writeBoolean(control.toGroup());
+      }
+      case Routed routed -> {
+        out.writeByte(ROUTED);
+        names.write(routed.channel(), out);
+        write(routed.input(), out);
+        out.writeBoolean(routed.goesOn());
+      }
+      default -> {
+        Skip skip = (Skip) message;
+        writeHead(SKIP, skip, out);
+        out.writeDouble(skip.reference());
+      }
     }
   }
 

@@ -176,6 +176,7 @@ final class JsonScanner {
   }
 
   /** Gives the index of the closing quote, and sets {@link #textEnd}. */
+  @SuppressWarnings("ReferenceEquality") // Only the copy itself may be written to.
   private int closingQuote(int opening) throws BadRecord {
     int at = Ascii.plainTextEnd(bytes, opening + 1, to);
     textEnd = at;

@@ -76,18 +76,13 @@ public final class OutputEncoder {
 
   private JsonBuffer toJson(Output output) {
     json.clear();
-    if (output instanceof Result result) {
-      write(result);
-    } else if (output instanceof BlockResult result) {
-      write(result);
-    } else if (output instanceof Forecast forecast) {
-      write(forecast);
-    } else if (output instanceof GroupResult result) {
-      write(result);
-    } else if (output instanceof Alarm alarm) {
-      write(alarm);
-    } else {
-      write((Reject) output);
+    switch (output) {
+      case Result result -> write(result);
+      case BlockResult result -> write(result);
+      case Forecast forecast -> write(forecast);
+      case GroupResult result -> write(result);
+      case Alarm alarm -> write(alarm);
+      default -> write((Reject) output);
     }
     return json.raw('}');
   }

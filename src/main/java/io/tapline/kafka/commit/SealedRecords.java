@@ -40,7 +40,7 @@ final class SealedRecords {
   boolean areVisible() {
     AtomicBoolean visible = new AtomicBoolean();
     for (List<OffsetRange> ranges : partitions) {
-      OffsetRange kept = ranges.get(ranges.size() - 1).within(extent(ranges));
+      OffsetRange kept = ranges.getLast().within(extent(ranges));
       if (kept.size() > 0) {
         read(
             kept,
@@ -136,7 +136,7 @@ final class SealedRecords {
 
   private static OffsetRange span(List<OffsetRange> ranges) {
     OffsetRange first = ranges.get(0);
-    return new OffsetRange(first.partition(), first.from(), ranges.get(ranges.size() - 1).to());
+    return new OffsetRange(first.partition(), first.from(), ranges.getLast().to());
   }
 
   private static long count(List<OffsetRange> ranges) {

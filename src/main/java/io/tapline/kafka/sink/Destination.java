@@ -131,9 +131,8 @@ public record Destination(
         Topics.existingInputs(admin, settings).stream()
             .mapToInt(Destination::replicasOf)
             .max()
-            .orElseGet(
-                () ->
-                    Math.min(USUAL_REPLICAS, Topics.await(admin.describeCluster().nodes()).size()));
+            .orElseGet(() ->
+                Math.min(USUAL_REPLICAS, Topics.await(admin.describeCluster().nodes()).size()));
     // The broker's default is never worse than one.
     return replicas > 1 ? Optional.of((short) replicas) : Optional.empty();
   }

@@ -40,18 +40,14 @@ final class OutputRecords {
   }
 
   void write(Output output) {
-    if (output instanceof Result result) {
-      writeKeyed(resultTopic, result.channel(), result.n(), output);
-    } else if (output instanceof BlockResult result) {
-      writeKeyed(resultTopic, result.block().channel(), result.n(), output);
-    } else if (output instanceof Forecast forecast) {
-      writeKeyed(forecastTopic, forecast.channel(), forecast.n(), output);
-    } else if (output instanceof GroupResult result) {
-      writeKeyed(resultTopic, result.group(), result.n(), output);
-    } else if (output instanceof Alarm alarm) {
-      writeKeyed(alarmTopic, alarm.channel(), alarm.n(), output);
-    } else {
-      writeReject((Reject) output);
+    switch (output) {
+      case Result result -> writeKeyed(resultTopic, result.channel(), result.n(), output);
+      case BlockResult result ->
+          writeKeyed(resultTopic, result.block().channel(), result.n(), output);
+      case Forecast forecast -> writeKeyed(forecastTopic, forecast.channel(), forecast.n(), output);
+      case GroupResult result -> writeKeyed(resultTopic, result.group(), result.n(), output);
+      case Alarm alarm -> writeKeyed(alarmTopic, alarm.channel(), alarm.n(), output);
+      default -> writeReject((Reject) output);
     }
   }
 

@@ -132,7 +132,7 @@ final class InputConsumer implements AutoCloseable {
     hasCommitted = true;
     consumer.commitAsync(
         offsets,
-        (unused, error) -> {
+        (_, error) -> {
           if (error != null) {
             LOG.debug(
                 "the consumer group did not take the offsets; the next checkpoint tries again",

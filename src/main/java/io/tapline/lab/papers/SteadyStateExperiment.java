@@ -126,7 +126,7 @@ final class SteadyStateExperiment implements Experiment {
     Plot plot = new Plot(title, "eta", "MSE", LegendPosition.InsideNW);
     SteadyState theory = contender.theory(target.weights());
     SteadyState printed = contender.printedTheory(target.weights());
-    double largest = points.get(points.size() - 1).learningRate();
+    double largest = points.getLast().learningRate();
     double[] etas =
         IntStream.rangeClosed(0, 30).mapToDouble(i -> largest * Math.pow(i / 30.0, 2)).toArray();
     plot.reference(

@@ -21,11 +21,10 @@ final class SettingsText {
     Map<String, List<Verdict>> byPattern =
         verdicts.stream().collect(Collectors.groupingBy(SettingsText::pattern));
     return verdicts.stream()
-        .map(
-            verdict -> {
-              List<Verdict> alike = byPattern.getOrDefault(pattern(verdict), List.of());
-              return alike.size() > 1 ? verdict.sharing(alike.get(0).given()) : verdict;
-            })
+        .map(verdict -> {
+          List<Verdict> alike = byPattern.getOrDefault(pattern(verdict), List.of());
+          return alike.size() > 1 ? verdict.sharing(alike.get(0).given()) : verdict;
+        })
         .toList();
   }
 

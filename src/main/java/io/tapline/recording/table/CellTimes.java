@@ -85,11 +85,10 @@ final class CellTimes {
       return DateOrder.UNKNOWN;
     }
     DateOrder shown =
-        lookAhead.first(
-            row -> {
-              DateOrder order = DateOrder.shownBy(row.text(columns.time));
-              return order == DateOrder.UNKNOWN ? null : order;
-            });
+        lookAhead.first(row -> {
+          DateOrder order = DateOrder.shownBy(row.text(columns.time));
+          return order == DateOrder.UNKNOWN ? null : order;
+        });
     if (shown != null) {
       return shown;
     }

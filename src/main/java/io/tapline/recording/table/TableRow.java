@@ -30,6 +30,7 @@ final class TableRow extends AbstractBaseCsvCallbackHandler<TableRow> {
   }
 
   /** Every row, blank ones too. */
+  @SuppressWarnings("removal") // Without it, one stray character after a quote ends the file.
   static CsvReader<TableRow> reader(InputStream in, char separator) {
     return CsvReader.builder()
         .fieldSeparator(separator == SPACES ? '\t' : separator)

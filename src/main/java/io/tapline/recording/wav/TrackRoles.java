@@ -30,12 +30,11 @@ final class TrackRoles {
     }
     boolean isList = settings.x().isList();
     return Arrays.stream(values)
-        .mapToObj(
-            track -> {
-              int[] given = reference == null || x.length > 0 ? x : pair(track, signal, reference);
-              int own = reference == null ? track : Predictors.ELSEWHERE;
-              return new Track(track, name(track), Predictors.of(own, given, isList));
-            })
+        .mapToObj(track -> {
+          int[] given = reference == null || x.length > 0 ? x : pair(track, signal, reference);
+          int own = reference == null ? track : Predictors.ELSEWHERE;
+          return new Track(track, name(track), Predictors.of(own, given, isList));
+        })
         .toList();
   }
 

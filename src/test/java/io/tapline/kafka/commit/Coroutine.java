@@ -18,20 +18,19 @@ final class Coroutine {
 
   Coroutine(Runnable work) {
     Thread thread =
-        new Thread(
-            () -> {
-              CURRENT.set(this);
-              try {
-                awaitTurn();
-                work.run();
-              } catch (Killed e) {
-                // As a process dies: with no clean-up.
-              } catch (RuntimeException | Error e) {
-                failure = e;
-              }
-              done = true;
-              paused.release();
-            });
+        new Thread(() -> {
+          CURRENT.set(this);
+          try {
+            awaitTurn();
+            work.run();
+          } catch (Killed e) {
+            // As a process dies: with no clean-up.
+          } catch (RuntimeException | Error e) {
+            failure = e;
+          }
+          done = true;
+          paused.release();
+        });
     thread.setDaemon(true);
     thread.start();
   }

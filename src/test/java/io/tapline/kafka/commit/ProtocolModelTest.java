@@ -73,10 +73,9 @@ class ProtocolModelTest {
   @ParameterizedTest
   @EnumSource(names = "RENAME", mode = EnumSource.Mode.EXCLUDE)
   void catchesTheProtocolOfFormat2Under(Fault fault) {
-    assertThatThrownBy(
-            () ->
-                IntStream.range(0, 5000)
-                    .forEach(seed -> run(seed, EnumSet.of(fault), Release.FORMAT_2)))
+    assertThatThrownBy(() ->
+            IntStream.range(0, 5000)
+                .forEach(seed -> run(seed, EnumSet.of(fault), Release.FORMAT_2)))
         .isInstanceOf(WrongOutput.class);
   }
 

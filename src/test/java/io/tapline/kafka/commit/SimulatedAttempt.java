@@ -97,14 +97,13 @@ final class SimulatedAttempt {
     Stream.of(writers)
         .flatMap(writer -> writer.prepare(id).stream())
         .flatMap(ledger -> format2 ? Format2Protocol.saved(ledger) : Stream.of(ledger))
-        .forEach(
-            ledger -> {
-              try {
-                state.add(ledger.toBytes());
-              } catch (IOException e) {
-                throw new UncheckedIOException(e);
-              }
-            });
+        .forEach(ledger -> {
+          try {
+            state.add(ledger.toBytes());
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
     return new Snapshot(id, position, state);
   }
 

@@ -71,9 +71,8 @@ final class SimulatedKafka implements Broker {
   public Set<WriterId> writersOpenOn(TopicPartition partition) {
     Coroutine.pause();
     return writers.keySet().stream()
-        .filter(
-            id ->
-                writers.get(id).open != null && writers.get(id).open.partitions.contains(partition))
+        .filter(id ->
+            writers.get(id).open != null && writers.get(id).open.partitions.contains(partition))
         .collect(Collectors.toSet());
   }
 

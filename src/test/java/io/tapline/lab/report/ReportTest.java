@@ -56,13 +56,12 @@ class ReportTest {
     }
     assertThat(data(page("wide", Map.of())).get("channels"))
         .hasSize(1000)
-        .allSatisfy(
-            channel -> {
-              double[] high = series(channel.at("/value/high"));
-              assertThat(high).hasSize(251);
-              assertThat(high[250]).isCloseTo(50, within(0.1));
-              assertThat(channel.at("/alarmedStretches/0").asInt()).isEqualTo(250);
-            });
+        .allSatisfy(channel -> {
+          double[] high = series(channel.at("/value/high"));
+          assertThat(high).hasSize(251);
+          assertThat(high[250]).isCloseTo(50, within(0.1));
+          assertThat(channel.at("/alarmedStretches/0").asInt()).isEqualTo(250);
+        });
   }
 
   @Test
