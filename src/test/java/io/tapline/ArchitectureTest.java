@@ -1,8 +1,5 @@
 package io.tapline;
 
-import static com.tngtech.archunit.base.DescribedPredicate.not;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -11,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import io.tapline.format.output.ResultField;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +34,7 @@ class ArchitectureTest {
   }
 
   private static final String JACKSON = "com.fasterxml.jackson..";
+  private static final String AVRO = "org.apache.avro..";
   private static final String FLINK = "org.apache.flink..";
   private static final String KAFKA = "org.apache.kafka..";
   private static final String LOG = "org.slf4j..";
@@ -59,11 +56,18 @@ class ArchitectureTest {
           new Layer("order"),
           new Layer("config", "org.snakeyaml.."),
           new Layer("align"),
-          new Layer("format", JACKSON, "ch.randelshofer.."),
+          new Layer(
+              "format",
+              JACKSON,
+              "ch.randelshofer..",
+              AVRO,
+              "com.google.protobuf..",
+              "org.eclipse.tahu.."),
           new Layer(
               "recording",
               "ch.randelshofer..",
               "de.siegmar..",
+              AVRO,
               "org.apache.commons.io..",
               "javax.sound.sampled.."),
           new Layer("flink", FLINK, LOG),
@@ -128,8 +132,8 @@ class ArchitectureTest {
         .that()
         .resideInAPackage("io.tapline.flink..")
         .should()
-        .dependOnClassesThat(
-            resideInAPackage("io.tapline.format..").and(not(belongToAnyOf(ResultField.class))))
+        .dependOnClassesThat()
+        .resideInAPackage("io.tapline.format..")
         .check(CLASSES);
   }
 }

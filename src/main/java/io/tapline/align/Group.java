@@ -54,7 +54,9 @@ final class Group implements Meeting {
     detector.update(values);
     lastTime = time;
     Change change = episode.follow(detector, ++count, time);
-    around.give(new GroupResult(name, count, time, detector.severity(), change == Change.OPEN));
+    around.give(
+        new GroupResult(
+            name, count, time, detector.severity(), change == Change.OPEN, roster.tags()));
     if (change != null) {
       tell(change, change == Change.CLOSED && detector.accepted(), roster.blame());
     }
@@ -74,7 +76,8 @@ final class Group implements Meeting {
             accepted,
             Double.NaN,
             Double.NaN,
-            blame));
+            blame,
+            roster.tags()));
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.tapline.align;
 import io.tapline.channel.Timed;
 import io.tapline.state.StateReader;
 import io.tapline.state.StateWriter;
+import java.util.Map;
 
 /** One channel of a group: when it reports, and its value in the frame that is being formed. */
 final class Member {
@@ -30,6 +31,7 @@ final class Member {
 
   long lastTime = Timed.NO_TIME;
   long lastFrame;
+  Map<String, String> tags = Map.of();
 
   /** The usual time between its samples; infinite until that is known. */
   double interval = Double.POSITIVE_INFINITY;
@@ -92,6 +94,7 @@ final class Member {
     out.writeDouble(interval);
     out.writeBoolean(afterGap);
     out.writeByte(trailing);
+    out.writeTags(tags);
   }
 
   void load(StateReader in) {
@@ -101,5 +104,6 @@ final class Member {
     interval = in.readDouble();
     afterGap = in.readBoolean();
     trailing = in.readByte();
+    tags = in.readTags();
   }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A group's members by name. It keeps the detector's in step, and hands their samples on. */
 final class Roster {
@@ -35,6 +36,9 @@ final class Roster {
   private GroupDetector detector = new GroupDetector(1);
   private boolean hasRefused;
   private long late;
+
+  /** Null until it is asked for. */
+  private @Nullable Map<String, String> sharedTags;
 
   // The samples that go to the framer together.
   private final List<Member> present = new ArrayList<>();
@@ -76,6 +80,10 @@ final class Roster {
       }
       member.repeats = 1;
       member.lastFrame = frames;
+      if (!member.tags.equals(routed.origin().tags())) {
+        member.tags = routed.origin().tags();
+        sharedTags = null;
+      }
       values[present.size()] = ((Sample) routed.input()).value();
       present.add(member);
     }
@@ -156,6 +164,7 @@ final class Roster {
     Member member = new Member(name);
     members.add(member);
     byName.put(name, member);
+    sharedTags = null;
     return member;
   }
 
@@ -163,6 +172,7 @@ final class Roster {
     detector.removeMember(members.indexOf(member));
     members.remove(member);
     byName.remove(member.name);
+    sharedTags = null;
   }
 
   private GroupDetector newDetector(List<String> names) {
@@ -193,6 +203,17 @@ final class Roster {
 
   List<String> names() {
     return members.stream().map(member -> member.name).toList();
+  }
+
+  /** The tags on which all members agree. */
+  Map<String, String> tags() {
+    if (sharedTags == null) {
+      Map<String, String> shared =
+          new LinkedHashMap<>(members.isEmpty() ? Map.of() : members.getFirst().tags);
+      members.forEach(member -> shared.entrySet().retainAll(member.tags.entrySet()));
+      sharedTags = Collections.unmodifiableMap(shared);
+    }
+    return sharedTags;
   }
 
   /** Of the latest trouble, largest first. */

@@ -20,6 +20,7 @@ import java.util.Map;
  * @param value the sample's; NaN for a group, or if no sample caused this record
  * @param expected its prediction, or NaN
  * @param blame a group's channels with their shares, largest first
+ * @param tags those of the channel's latest sample, or those that all of a group's members share
  */
 public record Alarm(
     String channel,
@@ -33,5 +34,6 @@ public record Alarm(
     boolean accepted,
     double value,
     double expected,
-    Map<String, Double> blame)
+    Map<String, Double> blame,
+    Map<String, String> tags)
     implements Input, Output {}

@@ -2,6 +2,7 @@ package io.tapline.channel;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What one block gave.
@@ -18,6 +19,11 @@ import java.util.List;
 public record BlockResult(
     Block block, long n, double[] residuals, double mse, int[] alarms, Event event, double severity)
     implements Output {
+
+  @Override
+  public Map<String, String> tags() {
+    return block.origin().tags();
+  }
 
   /** The same as two results, of which only the second has the MSE. Needs two samples or more. */
   public List<BlockResult> halves() {

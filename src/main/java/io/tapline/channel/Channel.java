@@ -15,6 +15,7 @@ import io.tapline.state.StateSection;
 import io.tapline.state.StateWriter;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,9 @@ public final class Channel {
   long count;
   long lastTime = Timed.NO_TIME;
   boolean frozen;
+
+  /** Of the latest sample, for the alarms and forecasts that no sample causes. */
+  Map<String, String> tags = Map.of();
 
   private Model model;
   private Event event = Event.NONE;
@@ -96,6 +100,7 @@ public final class Channel {
     model = after;
     learner = null;
     episodes.load(saved);
+    saved.read(StateSection.TAGS, in -> tags = in.readTags());
     if (!saved.has(StateSection.LEARNER)) {
       return;
     }
@@ -162,7 +167,8 @@ public final class Channel {
         event,
         current.range.lower(),
         current.range.upper(),
-        current.detector.severity());
+        current.detector.severity(),
+        tags);
   }
 
   /**
@@ -257,7 +263,14 @@ public final class Channel {
         .flatMap(Learner::forecast)
         .map(ahead ->
             new Forecast(
-                name, count, time, ahead.step(), ahead.values(), ahead.lower(), ahead.upper()));
+                name,
+                count,
+                time,
+                ahead.step(),
+                ahead.values(),
+                ahead.lower(),
+                ahead.upper(),
+                tags));
   }
 
   /** The forecast that the model's schedule called for at the latest sample or block, once. */
@@ -392,6 +405,7 @@ public final class Channel {
   }
 
   private Learner begin(Timed input, Shape shape) {
+    tags = input.origin().tags();
     episodes.hear(input);
     event = Event.NONE;
     if (input.time() != Timed.NO_TIME) {

@@ -104,7 +104,8 @@ final class ChannelEpisodes {
             accepted,
             value,
             expected,
-            Map.of()));
+            Map.of(),
+            channel.tags));
   }
 
   private void tellOfSilence(Change change, long n, long time) {
@@ -122,7 +123,8 @@ final class ChannelEpisodes {
             false,
             none,
             none,
-            Map.of()));
+            Map.of(),
+            channel.tags));
   }
 
   private void add(Alarm alarm) {

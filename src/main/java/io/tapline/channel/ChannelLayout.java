@@ -56,6 +56,9 @@ public final class ChannelLayout {
       channel.setAside.save(out);
     }
     channel.episodes.save(out);
+    if (!channel.tags.isEmpty()) {
+      StateSection.TAGS.write(out, section -> section.writeTags(channel.tags));
+    }
     return out;
   }
 

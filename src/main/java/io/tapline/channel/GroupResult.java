@@ -1,5 +1,7 @@
 package io.tapline.channel;
 
+import java.util.Map;
+
 /**
  * What one frame of a group gave. The job passes it through the step of the channels.
  *
@@ -8,8 +10,10 @@ package io.tapline.channel;
  * @param time that of the frame's last sample
  * @param severity how unusual the group is; an episode opens when this passes 1
  * @param alarm true when an episode opens
+ * @param tags those that all of its members share
  */
-public record GroupResult(String group, long n, long time, double severity, boolean alarm)
+public record GroupResult(
+    String group, long n, long time, double severity, boolean alarm, Map<String, String> tags)
     implements Input, Output {
   @Override
   public String channel() {

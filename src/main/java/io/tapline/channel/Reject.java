@@ -31,7 +31,10 @@ public record Reject(Reason reason, String message, Origin origin, String payloa
     TOO_LARGE,
     SHAPE_CHANGED,
     INPUT_LOST,
-    TOO_MANY_CHANNELS;
+    TOO_MANY_CHANNELS,
+    BAD_QUALITY,
+    UNKNOWN_SCHEMA,
+    NO_BIRTH;
 
     private final String code = name().toLowerCase(Locale.ROOT).replace('_', '-');
 

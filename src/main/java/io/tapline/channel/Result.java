@@ -1,5 +1,7 @@
 package io.tapline.channel;
 
+import java.util.Map;
+
 /**
  * What one sample gave. Every number is finite, except that {@code prediction}, {@code residual},
  * {@code mse}, {@code lower} and {@code upper} are NaN unless {@link #hasPrediction()}.
@@ -17,6 +19,7 @@ package io.tapline.channel;
  * @param lower the lower end of the range that was expected before the value was seen
  * @param upper its upper end
  * @param severity how unusual the channel is now; an episode opens when this passes 1
+ * @param tags the sample's
  */
 public record Result(
     String channel,
@@ -31,7 +34,8 @@ public record Result(
     Event event,
     double lower,
     double upper,
-    double severity)
+    double severity,
+    Map<String, String> tags)
     implements Output {
 
   /** False for the first sample that a self-tuning model sees. */

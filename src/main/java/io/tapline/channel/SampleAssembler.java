@@ -67,6 +67,20 @@ public final class SampleAssembler {
     out.reject(
         entry < 0 ? Reason.BAD_VALUE : Reason.BAD_X,
         what + " of " + Reject.excerpt(channel) + wording.describe(entry, number) + why);
+    keepInStep(channel, time, shape, x, out);
+  }
+
+  /** Rejects a reading that its sender has marked with this quality. */
+  public void distrust(
+      String channel, long time, Shape shape, double[] x, String quality, Outlet out) {
+    out.reject(
+        Reason.BAD_QUALITY,
+        "the quality of %s is %s; input.quality says which are good"
+            .formatted(Reject.excerpt(channel), quality));
+    keepInStep(channel, time, shape, x, out);
+  }
+
+  private void keepInStep(String channel, long time, Shape shape, double[] x, Outlet out) {
     if (shape.kind() == Shape.Kind.REFERENCE) {
       out.give(new Skip(channel, time, isUsable(x[0]) ? x[0] : Double.NaN, out.origin()));
     }

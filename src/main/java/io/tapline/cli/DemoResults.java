@@ -117,6 +117,7 @@ final class DemoResults {
         Event.valueOf(json.path("event").asText("none").toUpperCase(Locale.ROOT)),
         json.get("lower").asDouble(Double.NaN),
         json.get("upper").asDouble(Double.NaN),
-        json.get("severity").asDouble());
+        json.get("severity").asDouble(),
+        Map.of());
   }
 }

@@ -4,6 +4,7 @@ import io.tapline.channel.Alarm;
 import io.tapline.channel.Forecast;
 import io.tapline.channel.Output;
 import io.tapline.config.Models;
+import io.tapline.config.OutputSettings;
 import io.tapline.config.SettingsException;
 import io.tapline.config.TaplineException;
 import io.tapline.format.output.OutputEncoder;
@@ -60,24 +61,29 @@ final class RecordFileOptions {
   }
 
   /** Null if no file is wanted. */
-  @Nullable RecordFile openAlarms() throws IOException {
-    return alarms == null ? null : new RecordFile(alarms, Alarm.class, ALARMS);
+  @Nullable RecordFile openAlarms(OutputSettings settings) throws IOException {
+    return alarms == null ? null : new RecordFile(alarms, Alarm.class, ALARMS, settings);
   }
 
   /** Null if no file is wanted. */
-  @Nullable RecordFile openForecasts() throws IOException {
-    return forecasts == null ? null : new RecordFile(forecasts, Forecast.class, FORECASTS);
+  @Nullable RecordFile openForecasts(OutputSettings settings) throws IOException {
+    return forecasts == null
+        ? null
+        : new RecordFile(forecasts, Forecast.class, FORECASTS, settings);
   }
 
   /** Takes every output, and keeps those of one kind. */
   static final class RecordFile implements Consumer<Output>, Closeable {
-    private final OutputEncoder encoder = new OutputEncoder();
+    private final OutputEncoder encoder;
     private final Path path;
     private final Class<? extends Output> kind;
     private final String what;
     private final OutputStream out;
 
-    private RecordFile(Path path, Class<? extends Output> kind, String what) throws IOException {
+    private RecordFile(
+        Path path, Class<? extends Output> kind, String what, OutputSettings settings)
+        throws IOException {
+      encoder = new OutputEncoder(settings);
       this.path = path;
       this.kind = kind;
       this.what = what;

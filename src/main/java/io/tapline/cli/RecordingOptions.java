@@ -17,7 +17,8 @@ import picocli.CommandLine.Parameters;
 final class RecordingOptions {
   @Parameters(
       paramLabel = "FILE",
-      description = "CSV, JSON Lines, line protocol, binary blocks or WAV; - is standard input.")
+      description =
+          "CSV, JSON Lines, line protocol, Avro, binary blocks or WAV; - is standard input.")
   private String file = "-";
 
   @Option(

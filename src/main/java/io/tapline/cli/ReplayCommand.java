@@ -41,13 +41,13 @@ final class ReplayCommand implements Callable<Integer> {
     Optional<Path> page = reportOption.pageBeside(input);
     boolean writesRecords = recordFiles.isWantedBeside(input, settings.models());
     boolean writesFiles = residualOption.isWantedBeside(input) || writesRecords || page.isPresent();
-    ReplayOutput output = new ReplayOutput(/* stopsWithReader= */ !writesFiles);
+    ReplayOutput output = new ReplayOutput(settings.output(), /* stopsWithReader= */ !writesFiles);
     recordFiles.warnOfOmissions(settings.models(), output::warn);
     Report report = new Report();
     try (Recording recording = input.open(settings.input(), output::flush);
         ResidualWav residual = residualOption.open(recording);
-        RecordFile alarms = recordFiles.openAlarms();
-        RecordFile forecasts = recordFiles.openForecasts()) {
+        RecordFile alarms = recordFiles.openAlarms(settings.output());
+        RecordFile forecasts = recordFiles.openForecasts(settings.output())) {
       Consumer<Output> outputs = page.isPresent() ? output.andThen(report) : output;
       outputs = residual == null ? outputs : outputs.andThen(residual);
       outputs = alarms == null ? outputs : outputs.andThen(alarms);

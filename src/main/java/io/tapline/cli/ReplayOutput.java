@@ -6,6 +6,7 @@ import io.tapline.channel.Alarm;
 import io.tapline.channel.Forecast;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
+import io.tapline.config.OutputSettings;
 import io.tapline.config.TaplineException;
 import io.tapline.format.output.OutputEncoder;
 import java.io.BufferedOutputStream;
@@ -23,7 +24,7 @@ import java.util.function.Consumer;
 final class ReplayOutput implements Consumer<Output> {
   private static final int BUFFER_BYTES = 1 << 16;
 
-  private final OutputEncoder encoder = new OutputEncoder();
+  private final OutputEncoder encoder;
   private final boolean stopsWithReader;
   private final PrintStream errors = new PrintStream(buffered(FileDescriptor.err), false, UTF_8);
 
@@ -41,7 +42,8 @@ final class ReplayOutput implements Consumer<Output> {
     }
   }
 
-  ReplayOutput(boolean stopsWithReader) {
+  ReplayOutput(OutputSettings settings, boolean stopsWithReader) {
+    encoder = new OutputEncoder(settings);
     this.stopsWithReader = stopsWithReader;
   }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param format what the records are written in
  * @param channel the fields that name the channel
- * @param time the field that holds the sample's time
+ * @param time the field that holds the sample's time, or its parts from the largest
  * @param value the fields that hold readings
  * @param x the fields that readings are predicted from
  * @param timeUnit what a numeric time counts
@@ -26,6 +26,11 @@ import org.jspecify.annotations.Nullable;
  * @param decimal the decimal mark in a table
  * @param encoding the character set of a file that has no byte-order mark
  * @param reorder how long keyed samples wait for earlier ones; zero if they do not
+ * @param each the list whose entries are the readings
+ * @param quality which readings are not to be learned
+ * @param kept the fields of {@code output.keep}
+ * @param schemas for Avro, Protobuf and JSON Schema
+ * @param table the layout of a table
  */
 public record InputSettings(
     @Nullable Format format,
@@ -39,14 +44,24 @@ public record InputSettings(
     List<Double> missing,
     @Nullable Decimal decimal,
     String encoding,
-    Duration reorder)
+    Duration reorder,
+    @Nullable String each,
+    Quality quality,
+    List<String> kept,
+    SchemaSettings schemas,
+    TableSettings table)
     implements Serializable {
+
+  private static final int TIME_PARTS = 6;
 
   /** The notations. Only files can be CSV. */
   public enum Format {
     JSON,
     INFLUX,
     BINARY,
+    AVRO,
+    PROTOBUF,
+    SPARKPLUG,
     CSV
   }
 
@@ -75,6 +90,11 @@ public record InputSettings(
    */
   public record Fields(List<String> names, boolean isList, boolean isDefault)
       implements Serializable {
+    /** Whether the user has said that no field plays this part. */
+    public boolean isNone() {
+      return !isList && names.getFirst().equals("none");
+    }
+
     private static Fields read(Section input, String key, String standard) {
       List<String> names = input.has(key) ? input.texts(key) : List.of(standard);
       if (names.contains("") || names.stream().distinct().count() < names.size()) {
@@ -85,9 +105,32 @@ public record InputSettings(
     }
   }
 
-  static InputSettings read(Section input) {
-    if (input.isList("time")) {
-      throw input.refuse("time", "must be a single field, not a list");
+  /**
+   * The field that says whether a reading can be trusted.
+   *
+   * @param field its name
+   * @param good what it may hold; if this is empty, anything that does not start with "bad"
+   */
+  public record Quality(String field, List<String> good) implements Serializable {
+    private static Quality read(Section quality) {
+      String field = quality.text("field").orElse("quality");
+      List<String> good = quality.texts("good");
+      if (good.isEmpty() && !field.equals("quality") && !field.equals("none")) {
+        throw quality.refuse("good", "must list what a good reading has, such as [192, Good]");
+      }
+      return new Quality(field, good);
+    }
+  }
+
+  static InputSettings read(Section input, List<String> kept) {
+    Format format = input.choice("format", Format.class).orElse(null);
+    String each = input.text("each").orElse(null);
+    if (each != null
+        && (format == Format.INFLUX || format == Format.BINARY || format == Format.SPARKPLUG)) {
+      throw input.refuse("each", "is for input.format: json, avro or protobuf");
+    }
+    if (input.texts("time").size() > TIME_PARTS) {
+      throw input.refuse("time", "has at most these parts: year, month, day, hour, minute, second");
     }
     String pattern = input.text("time-format").orElse(null);
     if (pattern != null) {
@@ -95,7 +138,7 @@ public record InputSettings(
     }
     String encoding = input.text("encoding").orElse("UTF-8");
     return new InputSettings(
-        input.choice("format", Format.class).orElse(null),
+        format,
         Fields.read(input, "channel", "channel"),
         Fields.read(input, "time", "ts"),
         Fields.read(input, "value", "value"),
@@ -106,7 +149,12 @@ public record InputSettings(
         input.numbers("missing"),
         input.choice("decimal", Decimal.class).orElse(null),
         parse(input, "encoding", encoding, Charset::forName, "a name such as windows-1252").name(),
-        input.duration("reorder").orElse(Duration.ZERO));
+        input.duration("reorder").orElse(Duration.ZERO),
+        each,
+        Quality.read(input.section("quality")),
+        kept,
+        SchemaSettings.read(input, format),
+        TableSettings.read(input));
   }
 
   static ZoneId readZone(Section input) {

@@ -50,6 +50,11 @@ public record KafkaSettings(
           "enable.auto.commit", "offsets are committed with each checkpoint",
           "enable.idempotence", "results would be doubled or reordered without it");
 
+  /** Whether the input may be more than one topic. */
+  public boolean hasSeveralInputs() {
+    return inputs.size() != 1;
+  }
+
   static KafkaSettings read(Section kafka, String jobName) {
     List<String> servers = kafka.texts("servers");
     String pattern = kafka.text("input-pattern").orElse(null);

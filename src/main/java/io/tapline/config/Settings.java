@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param job how the job runs
  * @param kafka where it reads and writes
  * @param input how records become samples
+ * @param output how results are written
  * @param models each channel's model
  * @param groups which channels are judged together
  * @param flink Flink's own options, for embedded runs; may hold secrets
@@ -22,6 +23,7 @@ public record Settings(
     JobSettings job,
     KafkaSettings kafka,
     InputSettings input,
+    OutputSettings output,
     Models models,
     Groups groups,
     Map<String, String> flink)
@@ -64,7 +66,9 @@ public record Settings(
         new Settings(
             job,
             KafkaSettings.read(root.section("kafka"), job.name()),
-            InputSettings.read(root.section("input")),
+            InputSettings.read(
+                root.section("input"), OutputSettings.readKept(root.section("output"))),
+            OutputSettings.read(root.section("output")),
             Models.read(root),
             Groups.read(root),
             Map.copyOf(root.properties("flink")));

@@ -11,10 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.ConstructNode;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.exceptions.DuplicateKeyException;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
@@ -31,6 +34,11 @@ final class Yaml {
   private static final String ADVICE =
       "check its indentation and brackets, and put a value that has punctuation in 'single quotes'";
 
+  /** Where it can only have been meant as a space: in the indentation, or after a key or a dash. */
+  private static final Pattern NO_BREAK_SPACE =
+      Pattern.compile(
+          "(?m)^[ -]*+(?:[\\w.-]++ *+: *+)?[\u00A0\u202F]|^[^#'\"\\n]*[:,][\u00A0\u202F]");
+
   private static final int MAX_KEY_LENGTH = 300;
 
   private final Map<String, Object> values = new LinkedHashMap<>();
@@ -41,7 +49,16 @@ final class Yaml {
 
   void addFile(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
-      addDocument(file.toString(), load -> load.loadFromInputStream(in));
+      String text = new YamlUnicodeReader(in).readAllAsString();
+      Matcher space = NO_BREAK_SPACE.matcher(text);
+      if (space.find()) {
+        throw new SettingsException(
+            "%s has a no-break space on line %d, which YAML takes for a letter; type a plain space there"
+                .formatted(file, text.substring(0, space.end()).lines().count()));
+      }
+      addDocument(file.toString(), load -> load.loadFromString(text));
+    } catch (CharacterCodingException _) {
+      throw new SettingsException(file + " is not UTF-8");
     } catch (NoSuchFileException e) {
       throw new SettingsException("there is no settings file " + file);
     } catch (IOException e) {
@@ -106,14 +123,8 @@ final class Yaml {
               .orElse("");
       String advice = e instanceof DuplicateKeyException ? "it has a duplicate key" : ADVICE;
       throw new SettingsException(source + place + " is not valid YAML: " + advice);
-    } catch (YamlEngineException | IllegalArgumentException e) {
-      throw new SettingsException(
-          source
-              + (e.getCause() instanceof CharacterCodingException
-                  ? " is not UTF-8"
-                  : e.getCause() instanceof IOException unreadable
-                      ? " cannot be read: " + unreadable
-                      : " is not valid YAML: " + ADVICE));
+    } catch (YamlEngineException | IllegalArgumentException _) {
+      throw new SettingsException(source + " is not valid YAML: " + ADVICE);
     }
   }
 }

@@ -6,7 +6,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Logs channels' advice on their settings. */
-final class AdviceLog implements BiConsumer<String, String> {
+public final class AdviceLog implements BiConsumer<String, String> {
   private static final Logger LOG = LoggerFactory.getLogger(AdviceLog.class);
 
   /** One wrong setting may affect a million channels, and the first few say it all. */
@@ -24,6 +24,11 @@ final class AdviceLog implements BiConsumer<String, String> {
         LOG.warn("advice on further channels is left out");
       }
     }
+  }
+
+  /** Logs what a decoder has to say, which may quote a record. */
+  public static void ofInput(String advice) {
+    LOG.warn(escape(advice));
   }
 
   /** As JSON would, so that a line break in a name cannot pass for another entry. */

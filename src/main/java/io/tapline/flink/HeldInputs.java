@@ -24,7 +24,7 @@ import org.apache.flink.runtime.state.VoidNamespaceSerializer;
  * channel's are the format version (1 byte), their count (4) and the inputs. As bytes, since the
  * heap backend would keep the objects alive until the next checkpoint.
  */
-final class HeldInputs {
+public final class HeldInputs {
   /** Each has only added kinds of input to the one before. */
   private static final int VERSION = 3;
 
@@ -36,13 +36,13 @@ final class HeldInputs {
   private final ValueState<byte[]> state;
   private Set<String> channelsInState = new HashSet<>();
 
-  HeldInputs(KeyedStateBackend<String> backend, KeyedStateStore store) {
+  public HeldInputs(KeyedStateBackend<String> backend, KeyedStateStore store) {
     this.backend = backend;
     state = store.getState(descriptor);
   }
 
   /** The list of each channel that has one. */
-  List<List<Unordered>> read() throws Exception {
+  public List<List<Unordered>> read() throws Exception {
     List<List<Unordered>> lists = new ArrayList<>();
     backend.applyToAllKeys(
         VoidNamespace.INSTANCE,
@@ -58,7 +58,7 @@ final class HeldInputs {
   }
 
   /** Replaces all lists. */
-  void write(Map<String, List<Unordered>> lists) throws IOException {
+  public void write(Map<String, List<Unordered>> lists) throws IOException {
     for (String channel : channelsInState) {
       if (!lists.containsKey(channel)) {
         backend.setCurrentKey(channel);

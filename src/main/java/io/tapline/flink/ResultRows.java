@@ -6,7 +6,7 @@ import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
 import io.tapline.channel.Timed;
-import io.tapline.format.output.ResultField;
+import io.tapline.config.ResultField;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -14,4 +14,13 @@ public final class BadRecord extends Exception {
     this.reason = reason;
     this.text = text;
   }
+
+  public boolean is(Reason kind) {
+    return reason == kind;
+  }
+
+  /** The same fault, found in a key. */
+  public BadRecord ofKey() {
+    return new BadRecord(reason, "in the key, " + text);
+  }
 }

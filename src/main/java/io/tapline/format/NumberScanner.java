@@ -57,17 +57,19 @@ public final class NumberScanner {
     return at;
   }
 
-  /** The number or boolean that is all there is between spaces, or NaN. */
+  /** The number, boolean, on or off that is all there is between spaces, or NaN. */
   public double parse(byte[] bytes, int from, int to) {
     int start = Ascii.skipSpace(bytes, from, to);
     int end = Ascii.trimSpace(bytes, start, to);
     if (scan(bytes, start, end) == end) {
       return value;
     }
-    if (Ascii.isWord(bytes, start, end, "true")) {
+    if (Ascii.isWord(bytes, start, end, "true") || Ascii.isWord(bytes, start, end, "on")) {
       return 1;
     }
-    return Ascii.isWord(bytes, start, end, "false") ? 0 : Double.NaN;
+    return Ascii.isWord(bytes, start, end, "false") || Ascii.isWord(bytes, start, end, "off")
+        ? 0
+        : Double.NaN;
   }
 
   /** The same for a short text, which may have a comma in place of the point. */

@@ -16,7 +16,7 @@ public final class WrongFormatHint {
       return new BadRecord(
           Reason.WRONG_FORMAT,
           "the record starts with a zero byte, as Avro and Protobuf from a schema registry do;"
-              + " have the producer send plain JSON");
+              + " set input.format and input.registry.url");
     }
     if (isBlock(bytes, from, to)) {
       return looksLike("a binary block", "binary");
@@ -29,9 +29,12 @@ public final class WrongFormatHint {
     }
     return new BadRecord(
         Reason.MALFORMED,
-        expected == Format.BINARY
-            ? "the record does not start with TAPB, as a binary block does"
-            : "the record is neither JSON nor a number");
+        switch (expected) {
+          case BINARY -> "the record does not start with TAPB, as a binary block does";
+          case AVRO, PROTOBUF ->
+              "the record names no schema of the registry; for bare records, set input.schema instead";
+          default -> "the record is neither JSON nor a number";
+        });
   }
 
   /** Whether a binary block's magic is there, and after it a version byte, which no text has. */

@@ -8,6 +8,7 @@ import io.tapline.config.SettingsException;
 import io.tapline.flink.AlignStep;
 import io.tapline.flink.Tapline;
 import io.tapline.flink.runtime.Host;
+import io.tapline.format.input.RecordDecoder;
 import io.tapline.kafka.sink.OutputSink;
 import io.tapline.kafka.source.InputSource;
 import io.tapline.order.SilenceWatch.Clock;
@@ -68,6 +69,8 @@ public final class TaplineJob {
     if (settings.input().format() == InputSettings.Format.CSV) {
       throw new SettingsException("input.format cannot be csv for Kafka records; csv is for files");
     }
+    // A schema that cannot be used is refused here, and not on a worker.
+    new RecordDecoder(settings, _ -> {}).close();
     env.configure(JobOptions.of(settings, env.getConfiguration()));
     DataStream<Input> inputs =
         env.fromSource(
@@ -76,7 +79,11 @@ public final class TaplineJob {
                 "input",
                 Tapline.INPUT_TYPE)
             .uid("tapline-input");
-    // A job that has had the step keeps it, to close its episodes and pass on what it holds.
+    // A job that has had a step keeps it, to close its episodes and pass on what it holds.
+    if (settings.input().format() == InputSettings.Format.SPARKPLUG
+        || SavedSteps.include(SparkplugStep.UID, env.getConfiguration())) {
+      inputs = SparkplugStep.addTo(inputs, settings.input());
+    }
     if (settings.aligns() || SavedSteps.include(AlignStep.UID, env.getConfiguration())) {
       inputs = AlignStep.addTo(inputs, settings);
     }

@@ -1,6 +1,7 @@
 package io.tapline.local;
 
 import io.tapline.flink.AlignStep;
+import io.tapline.job.SparkplugStep;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
@@ -62,7 +63,9 @@ public final class JobMetrics implements MetricReporter, AutoCloseable {
 
   /** Inputs that wait for their turn. */
   public long held() {
-    return of(CHANNELS, "held").getSum() + of(AlignStep.NAME, "held").getSum();
+    return of(CHANNELS, "held").getSum()
+        + of(AlignStep.NAME, "held").getSum()
+        + of(SparkplugStep.NAME, "held").getSum();
   }
 
   /** Records not yet read. */

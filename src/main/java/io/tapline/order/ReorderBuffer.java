@@ -76,13 +76,20 @@ public final class ReorderBuffer {
 
   /** About how much memory an input takes while it is held. */
   public static int footprint(Timed input) {
-    int numbers = 0;
-    if (input instanceof Sample sample) {
-      numbers = sample.x().length;
-    } else if (input instanceof Block block) {
-      numbers = block.values().length + block.x().length;
-    }
-    return OBJECT_BYTES + input.channel().length() + numbers * Double.BYTES;
+    int contents =
+        switch (input) {
+          case Sample sample -> Double.BYTES * sample.x().length;
+          case Block block -> Double.BYTES * (block.values().length + block.x().length);
+          case Packet packet -> packet.subject().length() + packet.bytes().length;
+          default -> 0;
+        };
+    return OBJECT_BYTES + input.channel().length() + contents + bytesOf(input.origin().tags());
+  }
+
+  private static int bytesOf(Map<String, String> tags) {
+    return tags.isEmpty()
+        ? 0
+        : OBJECT_BYTES + tags.values().stream().mapToInt(tag -> OBJECT_BYTES + tag.length()).sum();
   }
 
   /** Holds an unordered input. Any other passes at once, unless it would overtake held ones. */

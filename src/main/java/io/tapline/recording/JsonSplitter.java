@@ -1,13 +1,10 @@
 package io.tapline.recording;
 
 import io.tapline.channel.Input;
-import io.tapline.config.InputSettings;
 import io.tapline.format.Ascii;
 import io.tapline.format.Limits;
 import io.tapline.format.RecordContext;
 import io.tapline.format.input.RecordDecoder;
-import io.tapline.format.json.JsonDecoder;
-import io.tapline.format.json.RecordTree;
 import io.tapline.recording.source.PeekableInput;
 import io.tapline.recording.source.UnreadableFileException;
 import java.io.ByteArrayOutputStream;
@@ -22,7 +19,6 @@ import java.util.function.Consumer;
  */
 final class JsonSplitter {
   private final RecordDecoder decoder;
-  private final JsonDecoder packs;
   private final Consumer<Input> out;
   private final ByteArrayOutputStream record = new ByteArrayOutputStream();
   private long line = 1;
@@ -36,9 +32,8 @@ final class JsonSplitter {
   private boolean inText;
   private boolean escaped;
 
-  JsonSplitter(InputSettings settings, RecordDecoder decoder, Consumer<Input> out) {
+  JsonSplitter(RecordDecoder decoder, Consumer<Input> out) {
     this.decoder = decoder;
-    this.packs = new JsonDecoder(new RecordTree(), settings);
     this.out = out;
   }
 
@@ -55,9 +50,21 @@ final class JsonSplitter {
     if (next == head.length) {
       return head[start] == '[' && (last == '[' || source.headLines().length == 0);
     }
+    if (head[start] == '{' && areWholeLines(head, next)) {
+      return false;
+    }
     return head[start] == '['
         ? last == '[' || last == '{' || last == ',' || head[next] == ',' || head[next] == ']'
         : last == '[' || ((last == '{' || last == ',') && head[next] == '"');
+  }
+
+  /** Whether the next lines are an object each, with no commas between them. */
+  private static boolean areWholeLines(byte[] head, int from) {
+    int end = Ascii.lineEnd(head, from, head.length);
+    int next = Ascii.skipSpace(head, end, head.length);
+    return head[from] == '{'
+        && head[Ascii.trimSpace(head, from, end) - 1] == '}'
+        && (next == head.length || head[next] == '{');
   }
 
   void read(InputStream in) throws IOException {
@@ -100,7 +107,7 @@ final class JsonSplitter {
       throw unreadable("has a stray " + (char) c);
     }
     byte[] element = record.toByteArray();
-    if (isFirstElement && element.length > 0 && c == ',' && packs.startsPack(element)) {
+    if (isFirstElement && element.length > 0 && c == ',' && decoder.startsPack(element)) {
       // The rest of the array joins this record.
       record.reset();
       record.write('[');

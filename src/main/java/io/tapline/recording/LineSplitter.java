@@ -4,6 +4,7 @@ import io.tapline.channel.Input;
 import io.tapline.format.Ascii;
 import io.tapline.format.Limits;
 import io.tapline.format.RecordContext;
+import io.tapline.format.influx.LineProtocolDecoder;
 import io.tapline.format.input.RecordDecoder;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +15,7 @@ import java.util.function.Consumer;
 final class LineSplitter {
   private final InputStream in;
   private final RecordDecoder decoder;
+  private final boolean isLineProtocol;
   private final Consumer<Input> out;
   private byte[] buffer = new byte[1 << 16];
   private int start;
@@ -22,7 +24,11 @@ final class LineSplitter {
   private boolean afterReturn;
   private boolean skipping;
 
-  LineSplitter(InputStream in, RecordDecoder decoder, Consumer<Input> out) {
+  /** Line breaks that the present record has had, within a string field of line protocol. */
+  private int innerBreaks;
+
+  LineSplitter(InputStream in, RecordDecoder decoder, boolean isLineProtocol, Consumer<Input> out) {
+    this.isLineProtocol = isLineProtocol;
     this.in = in;
     this.decoder = decoder;
     this.out = out;
@@ -33,19 +39,31 @@ final class LineSplitter {
     while ((count = in.read(buffer, size, buffer.length - size)) >= 0) {
       int end = Ascii.lineEnd(buffer, size, size + count);
       size += count;
-      for (; end < size; end = Ascii.lineEnd(buffer, start, size)) {
-        endLine(end);
+      for (; end < size; end = Ascii.lineEnd(buffer, end + 1, size)) {
+        if (goesOn(end)) {
+          innerBreaks += buffer[end] == '\n' ? 1 : 0;
+        } else {
+          endLine(end);
+        }
       }
       makeRoom();
     }
     decode(size);
   }
 
+  private boolean goesOn(int end) {
+    return isLineProtocol
+        && !skipping
+        && innerBreaks < LineProtocolDecoder.MAX_LINE_BREAKS
+        && LineProtocolDecoder.endsInString(buffer, start, end);
+  }
+
   private void endLine(int end) {
     boolean completesCrLf = afterReturn && end == start && buffer[end] == '\n' && !skipping;
     if (!completesCrLf) {
       decode(end);
-      number++;
+      number += 1 + innerBreaks;
+      innerBreaks = 0;
     }
     afterReturn = buffer[end] == '\r';
     skipping = false;

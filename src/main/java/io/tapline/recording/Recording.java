@@ -19,6 +19,7 @@ import io.tapline.recording.wav.WavReader;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -93,11 +94,11 @@ public final class Recording implements AutoCloseable {
     }
     Consumer<Input> inputs =
         settings.reorder().isZero()
-            ? out
+            ? new DirectionWatch(text -> warnings.accept(name(file) + ": " + text)).andThen(out)
             : input -> out.accept(input instanceof Timed timed ? new Unordered(timed, 0) : input);
     PeekableInput source = sources.get(0);
     try {
-      read(source, format(source.head()), inputs);
+      read(source, format(source.head()), inputs, text -> warnings.accept(printable(text)));
     } catch (CharacterCodingException e) {
       throw new TaplineException(
           name(file)
@@ -135,7 +136,8 @@ public final class Recording implements AutoCloseable {
       sources.add(source);
       while (source.extendHead()
           && source.headLines().length == 0
-          && !FileSignature.WAV.starts(source.head())) {
+          && !FileSignature.WAV.starts(source.head())
+          && !FileSignature.AVRO.starts(source.head())) {
         // The first line is still on its way.
       }
       if (FileSignature.WAV.starts(source.head())) {
@@ -172,25 +174,43 @@ public final class Recording implements AutoCloseable {
     return path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
   }
 
-  private void read(PeekableInput source, Format format, Consumer<Input> out) throws IOException {
-    if (format == Format.CSV) {
-      TableReader.read(source, settings, out);
-      return;
-    }
-    RecordDecoder decoder = new RecordDecoder(settings, format);
-    if (format == Format.BINARY) {
-      BlockSplitter.read(source.stream(), decoder, out);
-    } else if (format == Format.JSON && JsonSplitter.spansLines(source)) {
-      new JsonSplitter(settings, decoder, out).read(source.stream());
-    } else {
-      new LineSplitter(source.stream(), decoder, out).read();
+  /** Advice may quote the file, which must not disturb a terminal. */
+  private static String printable(String text) {
+    return text.replaceAll("\\p{Cc}", "?");
+  }
+
+  private void read(
+      PeekableInput source, Format format, Consumer<Input> out, Consumer<String> advice)
+      throws IOException {
+    switch (format) {
+      case CSV -> TableReader.read(source, settings, out, advice);
+      case AVRO -> AvroFile.read(source.stream(), settings, out, advice);
+      case PROTOBUF, SPARKPLUG ->
+          throw new UnreadableFileException(
+              "that input.format is for Kafka records, and has no form as a file");
+      case BINARY, JSON, INFLUX -> {
+        try (RecordDecoder decoder = new RecordDecoder(settings, format, advice)) {
+          if (format == Format.BINARY) {
+            BlockSplitter.read(source.stream(), decoder, out);
+          } else if (format == Format.JSON && JsonSplitter.spansLines(source)) {
+            new JsonSplitter(decoder, out).read(source.stream());
+          } else {
+            new LineSplitter(source.stream(), decoder, format == Format.INFLUX, out).read();
+          }
+        }
+      }
     }
   }
 
   private Format format(byte[] head) {
+    if (FileSignature.AVRO.starts(head)) {
+      return Format.AVRO;
+    }
     Format named = BY_EXTENSION.get(extension(file));
-    // A job's own settings, whatever its topic holds, also serve to replay a table.
-    if (named != Format.CSV && settings.format() != null) {
+    // A job's own settings, whatever its topic holds, also serve to replay a table or an export.
+    boolean isOfTopics =
+        EnumSet.of(Format.AVRO, Format.PROTOBUF, Format.SPARKPLUG).contains(settings.format());
+    if (named != Format.CSV && settings.format() != null && !(isOfTopics && named != null)) {
       return settings.format();
     }
     if (WrongFormatHint.isBlock(head, 0, head.length)) {

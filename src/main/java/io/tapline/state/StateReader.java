@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** Reads what a {@link StateWriter} wrote. */
 public final class StateReader {
@@ -82,6 +85,14 @@ public final class StateReader {
 
   public String readWord() {
     return new String(readBytes(readByte()), UTF_8);
+  }
+
+  public Map<String, String> readTags() {
+    Map<String, String> tags = new LinkedHashMap<>();
+    for (int left = readInt(); left > 0; left--) {
+      tags.put(readText(), readText());
+    }
+    return Collections.unmodifiableMap(tags);
   }
 
   public String readText() {

@@ -28,7 +28,8 @@ public enum StateSection {
   FORECASTER(18, 1),
   SET_ASIDE(19, 1),
   RUNAWAY_GUARD(20, 1),
-  EPISODES(21, 1);
+  EPISODES(21, 1),
+  TAGS(22, 1);
 
   final int tag;
   final int version;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -83,6 +84,14 @@ public final class StateWriter {
     byte[] bytes = text.getBytes(UTF_8);
     writeInt(bytes.length);
     writeBytes(bytes);
+  }
+
+  public void writeTags(Map<String, String> tags) {
+    writeInt(tags.size());
+    tags.forEach((name, text) -> {
+      writeText(name);
+      writeText(text);
+    });
   }
 
   /** Writes the bytes but not how many there are. */

@@ -149,6 +149,7 @@ class ReplayCommandTest {
       process.destroy();
     }
     assertThat(written("errors"))
+        .filteredOn(error -> !error.startsWith("tapline: header on line 1"))
         .noneMatch(error -> error.contains("tapline") || error.contains("pipe"));
   }
 

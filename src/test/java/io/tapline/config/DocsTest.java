@@ -19,7 +19,7 @@ class DocsTest {
   @Test
   void theReferenceHasEverySettingAndNoOther() {
     List<String> documented =
-        Pattern.compile("`((?:job|kafka|input|model)\\.[a-z.-]+|flink|channels|groups)`")
+        Pattern.compile("`((?:job|kafka|input|output|model)\\.[a-z.-]+|flink|channels|groups)`")
             .matcher(Docs.text(Path.of("docs/settings.md")))
             .results()
             .map(key -> key.group(1))

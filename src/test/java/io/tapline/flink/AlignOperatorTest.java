@@ -13,6 +13,7 @@ import io.tapline.channel.Input;
 import io.tapline.channel.Output;
 import io.tapline.channel.Sample;
 import io.tapline.channel.Unordered;
+import io.tapline.config.OutputSettings;
 import io.tapline.config.Settings;
 import io.tapline.episode.Episode.Change;
 import io.tapline.format.output.OutputEncoder;
@@ -117,7 +118,7 @@ class AlignOperatorTest {
     harness.processWatermark(0);
 
     assertThat(passedOn())
-        .contains(new GroupResult("p0", Pumps.LEAK + 11, Pumps.time(5000), 0, false));
+        .contains(new GroupResult("p0", Pumps.LEAK + 11, Pumps.time(5000), 0, false, Map.of()));
   }
 
   private void runIntoTheLeak(String... settings) throws Exception {
@@ -152,7 +153,7 @@ class AlignOperatorTest {
   private static String describe(Input input) {
     return input instanceof Sample sample
         ? sample.time() + Arrays.toString(sample.x())
-        : new String(new OutputEncoder().encode((Output) input), UTF_8);
+        : new String(new OutputEncoder(OutputSettings.DEFAULT).encode((Output) input), UTF_8);
   }
 
   private List<Input> passedOn() {

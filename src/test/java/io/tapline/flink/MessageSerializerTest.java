@@ -54,10 +54,10 @@ class MessageSerializerTest {
             new Unordered(block, 77, 78),
             new Control("a", 9, Control.Action.RESUME, Origin.line(4)),
             new Reject(Reject.Reason.BAD_TIME, "why", origin, "what"),
-            new Result("a", 1L << 33, 2, 3, 4, 5, 6, 7, true, Event.LATE, 8, 9, 10),
+            new Result("a", 1L << 33, 2, 3, 4, 5, 6, 7, true, Event.LATE, 8, 9, 10, Map.of()),
             new Control("g", 9, Control.Action.MUTE, origin, Duration.ofHours(2), true),
             new Unordered(new Routed("g:p1", Sample.of("p1/flow", 1, 2), true), 3),
-            new GroupResult("p1", 1, 2, 3, true),
+            new GroupResult("p1", 1, 2, 3, true, Map.of()),
             new Alarm(
                 "p1",
                 true,
@@ -70,8 +70,10 @@ class MessageSerializerTest {
                 true,
                 5,
                 6,
-                Map.of("a", 1.0)),
-            new Forecast("a", 1, 2, 3, new double[] {4}, new double[] {5}, new double[] {6}),
+                Map.of("a", 1.0),
+                Map.of()),
+            new Forecast(
+                "a", 1, 2, 3, new double[] {4}, new double[] {5}, new double[] {6}, Map.of()),
             new BlockResult(block, 8, new double[] {5, 6}, 7, new int[] {1}, Event.RESET, 9));
     MessageSerializer<Object> serializer = new MessageSerializer<>();
     DataOutputSerializer out = new DataOutputSerializer(64);

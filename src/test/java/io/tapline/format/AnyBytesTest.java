@@ -14,6 +14,7 @@ import io.tapline.channel.Input;
 import io.tapline.channel.Origin;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Sample;
+import io.tapline.config.OutputSettings;
 import io.tapline.config.Settings;
 import io.tapline.config.TaplineException;
 import io.tapline.filter.Shape;
@@ -80,13 +81,14 @@ class AnyBytesTest {
         "x=[x.0,ts]"
       })
   void anyRecordGivesUsableInputsOrSmallRejects(String setting) {
-    RecordDecoder decoder = new RecordDecoder(Settings.of("input." + setting).input());
-    OutputEncoder encoder = new OutputEncoder();
+    RecordDecoder decoder = new RecordDecoder(Settings.of("input." + setting), _ -> {});
+    OutputEncoder encoder = new OutputEncoder(OutputSettings.DEFAULT);
     SplittableRandom random = new SplittableRandom(1);
     for (int i = 0; i < 15_000; i++) {
       List<Input> inputs = new ArrayList<>();
       decoder.decode(
-          null, mutant(SEEDS.get(i % SEEDS.size()), random), 0, Origin.NONE, inputs::add);
+          new KafkaRecord(null, mutant(SEEDS.get(i % SEEDS.size()), random), 0, Origin.NONE),
+          inputs::add);
       assertThat(inputs).isNotEmpty().allMatch(input -> isSound(input, encoder));
     }
   }
@@ -159,7 +161,8 @@ class AnyBytesTest {
     String worst = "\\u0001".repeat(200);
     for (String text :
         List.of("\1".repeat(9999), "{'channel':'" + worst + "','value':'" + worst + "'}")) {
-      assertThat(new OutputEncoder().encode(reject(text)).length).isLessThan(MAX_REJECT_BYTES);
+      assertThat(new OutputEncoder(OutputSettings.DEFAULT).encode(reject(text)).length)
+          .isLessThan(MAX_REJECT_BYTES);
     }
   }
 }

@@ -11,6 +11,7 @@ import io.tapline.channel.Block;
 import io.tapline.channel.BlockResult;
 import io.tapline.channel.Event;
 import io.tapline.channel.Reject;
+import io.tapline.config.OutputSettings;
 import io.tapline.format.output.OutputEncoder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -108,7 +109,7 @@ class BlocksTest {
     Block block = (Block) inputs(null, block("ab", size, 3, 0, 1, 2, 3), BINARY).get(0);
     double[] residuals = {Double.NaN, 0.5, 1e50};
     byte[] encoded =
-        new OutputEncoder()
+        new OutputEncoder(OutputSettings.DEFAULT)
             .encode(new BlockResult(block, 9, residuals, 4, new int[] {2}, Event.RESET, 0));
 
     ByteBuffer in = ByteBuffer.wrap(encoded).order(ByteOrder.LITTLE_ENDIAN).position(4);

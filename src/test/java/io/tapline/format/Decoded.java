@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** Decodes test input, and writes each input as one short line to compare. */
 public final class Decoded {
@@ -29,15 +30,19 @@ public final class Decoded {
   private Decoded() {}
 
   public static List<Input> inputs(String key, byte[] value, String... settings) {
+    return inputs(kafka(key == null ? null : key.getBytes(UTF_8), value, Map.of()), settings);
+  }
+
+  public static List<Input> inputs(KafkaRecord record, String... settings) {
     List<Input> inputs = new ArrayList<>();
-    new RecordDecoder(Settings.of(settings).input())
-        .decode(
-            key == null ? null : key.getBytes(UTF_8),
-            value,
-            RECORD_TIME,
-            new Origin("samples", 0, 7),
-            inputs::add);
+    try (RecordDecoder decoder = new RecordDecoder(Settings.of(settings), _ -> {})) {
+      decoder.decode(record, inputs::add);
+    }
     return inputs;
+  }
+
+  public static KafkaRecord kafka(byte[] key, byte[] value, Map<String, byte[]> headers) {
+    return new KafkaRecord(key, value, RECORD_TIME, new Origin("samples", 0, 7), headers::get);
   }
 
   /** Single quotes stand for double ones. */
@@ -66,7 +71,7 @@ public final class Decoded {
     return text.replace('\'', '"').getBytes(UTF_8);
   }
 
-  static List<String> lines(List<Input> inputs) {
+  public static List<String> lines(List<Input> inputs) {
     return inputs.stream().map(Decoded::line).toList();
   }
 

@@ -183,7 +183,7 @@ class JsonRecordsTest {
             record(
                 "[{'bn':'a:','bv':10},{'n':'t','v':1,'t':-1},{'n':'door','vb':true},"
                     + "{'n':'label','vs':'hall'},{'n':'t','v':null},{'bn':'b','s':5}]"))
-        .containsExactly("a:t@-958 11.0", "a:door@42 1.0", "!bad-value", "b@42 5.0");
+        .containsExactly("a:t@-958 11.0", "a:door@42 1.0", "!bad-value", "b/sum@42 5.0");
   }
 
   @Test
@@ -231,10 +231,11 @@ class JsonRecordsTest {
 
   @Test
   void theNameCacheNeverMixesChannelsUp() {
-    RecordDecoder decoder = new RecordDecoder(Settings.of().input());
+    RecordDecoder decoder = new RecordDecoder(Settings.of(), _ -> {});
     List<Input> inputs = new ArrayList<>();
     for (int i = 0; i < 60_000; i++) {
-      decoder.decode(bytes("s" + i % 30_000), bytes("1"), 0, Origin.NONE, inputs::add);
+      decoder.decode(
+          new KafkaRecord(bytes("s" + i % 30_000), bytes("1"), 0, Origin.NONE), inputs::add);
     }
     assertThat(inputs.stream().map(Input::channel).toList())
         .isEqualTo(IntStream.range(0, 60_000).mapToObj(i -> "s" + i % 30_000).toList());

@@ -66,7 +66,7 @@ class MetricsTest {
             "!malformed",
             "!malformed",
             "!no-value",
-            "e/v@5 2.0",
+            "e/v@0 2.0",
             "!malformed");
   }
 }

@@ -85,17 +85,17 @@ class OwnRegressorTest {
       quoteCharacter = '`',
       textBlock =
           """
-          json | {'a':1,'b':'off','c':3} | [a,b,c]       | [a,b,c] | field 'b'
-          json | {'v':[1,'off',3]}       | [v.0,v.1]     | v       | field 'v.1'
-          lp   | m a=1,b=off,c=3         | [a,b,c]       | [a,b,c] | field 'b'
-          csv  | a,b,c~1,off,3           | [a,b,c]       | [a,b,c] | column 'b'
+          json | {'a':1,'b':'ERR','c':3} | [a,b,c]       | [a,b,c] | field 'b'
+          json | {'v':[1,'ERR',3]}       | [v.0,v.1]     | v       | field 'v.1'
+          lp   | m a=1,b=ERR,c=3         | [a,b,c]       | [a,b,c] | field 'b'
+          csv  | a,b,c~1,ERR,3           | [a,b,c]       | [a,b,c] | column 'b'
           """)
   void aBadCellIsItsOwnBadValueAndTheBadXOfTheOthers(
       String type, String text, String value, String x, String cell) throws IOException {
     List<Reject> rejects = read(type, text, value, x).stream().map(Reject.class::cast).toList();
     for (int i = 0; i < rejects.size(); i++) {
       assertThat(rejects.get(i).reason().code()).isEqualTo(i == 1 ? "bad-value" : "bad-x");
-      assertThat(rejects.get(i).message()).contains(i == 1 ? "' is 'off'" : cell + ", is 'off'");
+      assertThat(rejects.get(i).message()).contains(i == 1 ? "' is 'ERR'" : cell + ", is 'ERR'");
     }
     assertThat(rejects).hasSameSizeAs(value.split(",", -1));
   }

@@ -151,8 +151,7 @@ class RecordingTest {
           date,value~46023,1~46024,2              | input.time-unit
           pump,ts,value~a,1,1~b,1,2~a,2,1~b,2,2   | input.channel
           sensor,value~a,1~a,2~b,1~b,2            | input.channel
-          a,a~1,2                                 | two columns
-          ts,note~1,a~2,b                         | input.value
+          ts,note~1,a~2,b                         | input.header
           ts,value                                | no usable sample
           ts,value~1,2~2,'3~3,4                   | quote
           """)
@@ -219,7 +218,7 @@ class RecordingTest {
 
   @Test
   void lineProtocolGoesByTheExtensionOrTheSetting() throws IOException {
-    String text = "# comment\npump temp=1 5\n";
+    String text = "# comment\npump temp=1 5000000\n";
     assertThat(read("a.lp", text)).containsExactly("pump/temp@5 1.0");
     assertThat(read("a.txt", text, "input.format=influx")).containsExactly("pump/temp@5 1.0");
     assertThat(read("a.txt", text)).contains("!wrong-format");

@@ -11,6 +11,7 @@ import io.tapline.channel.Model;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Sample;
+import io.tapline.config.OutputSettings;
 import io.tapline.format.output.OutputEncoder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,7 +27,7 @@ class RejectsTest {
         .isEqualTo("ab");
 
     Output ofAChannel = new Channel(Model.DEFAULT).process(Sample.of("p7", 0, Double.NaN));
-    assertThat(new String(new OutputEncoder().encode(ofAChannel), UTF_8))
+    assertThat(new String(new OutputEncoder(OutputSettings.DEFAULT).encode(ofAChannel), UTF_8))
         .contains("p7")
         .doesNotContain("payload");
   }

@@ -128,7 +128,7 @@ class TimesTest {
         "time-unit=h",
         "encoding=klingon",
         "value=[a,a]",
-        "time=[a,b]"
+        "time=[a,b,c,d,e,f,g]"
       })
   void refusesBadSettingsByName(String assignment) {
     assertThatThrownBy(() -> Settings.of("input." + assignment))

@@ -14,11 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs that share a name, and starts from state that is missing or not the newest. */
+@Tag("slow")
 class LineageIT extends JobFixture {
   private static final List<String> RECORDS = Readings.list(10, 3000);
   private static final List<String> OTHERS = Readings.list(7, 700);

@@ -13,11 +13,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Input topics that are made anew, given more partitions, or trimmed. */
+@Tag("slow")
 class TopicChangesIT extends JobFixture {
   private static final String ACCEPT = "job.accept-loss=true";
 

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tapline.channel.Input;
 import io.tapline.channel.Origin;
 import io.tapline.config.Models;
+import io.tapline.config.OutputSettings;
 import io.tapline.config.Settings;
 import io.tapline.flink.Tapline;
+import io.tapline.format.KafkaRecord;
 import io.tapline.format.input.RecordDecoder;
 import io.tapline.format.output.OutputEncoder;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -21,8 +23,8 @@ final class ApiJob {
       "{rule: gd, taps: 32, eta: 0.001, mse-window: " + System.getProperty("window", "100") + "}";
 
   // One subtask, so one thread uses each.
-  private static final RecordDecoder DECODER = new RecordDecoder(Settings.of().input());
-  private static final OutputEncoder ENCODER = new OutputEncoder();
+  private static final RecordDecoder DECODER = new RecordDecoder(Settings.of(), _ -> {});
+  private static final OutputEncoder ENCODER = new OutputEncoder(OutputSettings.DEFAULT);
 
   private ApiJob() {}
 
@@ -40,7 +42,9 @@ final class ApiJob {
 
     @Override
     public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Input> out) {
-      DECODER.decode(record.key(), record.value(), record.timestamp(), Origin.NONE, out::collect);
+      DECODER.decode(
+          new KafkaRecord(record.key(), record.value(), record.timestamp(), Origin.NONE),
+          out::collect);
     }
 
     @Override

@@ -10,12 +10,17 @@ import io.tapline.channel.Skip;
 import io.tapline.channel.Timed;
 import io.tapline.channel.Unordered;
 import io.tapline.filter.Shape;
+import io.tapline.order.Packet;
 import io.tapline.state.StateReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Objects;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +35,10 @@ public final class InputBytes {
   private static final int SKIP = 9;
   private static final int CONTROL = 12;
   private static final int ROUTED = 13;
+  private static final int PACKET = 17;
+
+  /** Stands before an input that has tags, with those. */
+  private static final int TAGGED = 18;
 
   final NameInterner names = new NameInterner();
 
@@ -64,6 +73,11 @@ public final class InputBytes {
         out.writeLong(control.length().toMillis());
         out.writeBoolean(control.toGroup());
       }
+      case Packet packet -> {
+        writeHead(PACKET, packet, out);
+        names.write(packet.subject(), out);
+        BytePrimitiveArraySerializer.INSTANCE.serialize(packet.bytes(), out);
+      }
       case Routed routed -> {
         out.writeByte(ROUTED);
         names.write(routed.channel(), out);
@@ -81,7 +95,12 @@ public final class InputBytes {
   /** Reads what follows a tag; null if that is not one of these. */
   public @Nullable Input read(int tag, DataInputView in) throws IOException {
     return switch (tag) {
-      case SAMPLE, BLOCK, CONTROL, CONTROL_OF_FORMAT_2, SKIP -> readTimed(tag, in);
+      case SAMPLE, BLOCK, CONTROL, CONTROL_OF_FORMAT_2, SKIP, PACKET ->
+          readTimed(tag, Map.of(), in);
+      case TAGGED -> {
+        Map<String, String> tags = readTags(in);
+        yield readTimed(in.readByte(), tags, in);
+      }
       case ROUTED -> new Routed(names.read(in), readInner(in), in.readBoolean());
       case UNORDERED -> new Unordered(readInner(in), in.readLong());
       case UNORDERED_BY_SENDING -> new Unordered(readInner(in), in.readLong(), in.readLong());
@@ -94,16 +113,20 @@ public final class InputBytes {
   }
 
   private void writeHead(int tag, Timed input, DataOutputView out) throws IOException {
+    if (!input.origin().tags().isEmpty()) {
+      out.writeByte(TAGGED);
+      writeTags(input.origin().tags(), out);
+    }
     out.writeByte(tag);
     names.write(input.channel(), out);
     out.writeLong(input.time());
     writeOrigin(input.origin(), out);
   }
 
-  private Timed readTimed(int tag, DataInputView in) throws IOException {
+  private Timed readTimed(int tag, Map<String, String> tags, DataInputView in) throws IOException {
     String channel = names.read(in);
     long time = in.readLong();
-    Origin origin = readOrigin(in);
+    Origin origin = readOrigin(tags, in);
     return switch (tag) {
       case SAMPLE ->
           new Sample(
@@ -118,6 +141,13 @@ public final class InputBytes {
               readDoubles(in),
               Block.Encoding.valueOf(in.readUTF()),
               origin);
+      case PACKET ->
+          new Packet(
+              channel,
+              time,
+              origin,
+              names.read(in),
+              BytePrimitiveArraySerializer.INSTANCE.deserialize(in));
       case SKIP -> new Skip(channel, time, in.readDouble(), origin);
       default ->
           new Control(
@@ -136,8 +166,24 @@ public final class InputBytes {
     out.writeLong(origin.position());
   }
 
-  Origin readOrigin(DataInputView in) throws IOException {
-    return new Origin(names.read(in), in.readInt(), in.readLong());
+  Origin readOrigin(Map<String, String> tags, DataInputView in) throws IOException {
+    return new Origin(names.read(in), in.readInt(), in.readLong(), tags);
+  }
+
+  void writeTags(Map<String, String> tags, DataOutputView out) throws IOException {
+    out.writeInt(tags.size());
+    for (Map.Entry<String, String> tag : tags.entrySet()) {
+      names.write(tag.getKey(), out);
+      names.write(tag.getValue(), out);
+    }
+  }
+
+  Map<String, String> readTags(DataInputView in) throws IOException {
+    Map<String, String> tags = new LinkedHashMap<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      tags.put(names.read(in), names.read(in));
+    }
+    return Collections.unmodifiableMap(tags);
   }
 
   static void writeDoubles(double[] numbers, DataOutputView out) throws IOException {

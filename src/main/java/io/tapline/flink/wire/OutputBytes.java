@@ -42,55 +42,66 @@ public final class OutputBytes {
   }
 
   public void write(Output output, DataOutputView out) throws IOException {
-    if (output instanceof Result result) {
-      out.writeByte(RESULT);
-      names.write(result.channel(), out);
-      out.writeLong(result.n());
-      out.writeLong(result.time());
-      out.writeDouble(result.value());
-      out.writeDouble(result.prediction());
-      out.writeDouble(result.residual());
-      out.writeDouble(result.mse());
-      out.writeDouble(result.score());
-      out.writeBoolean(result.alarm());
-      out.writeUTF(result.event().name());
-      out.writeDouble(result.lower());
-      out.writeDouble(result.upper());
-      out.writeDouble(result.severity());
-    } else if (output instanceof Forecast forecast) {
-      out.writeByte(FORECAST);
-      names.write(forecast.channel(), out);
-      out.writeLong(forecast.n());
-      out.writeLong(forecast.time());
-      out.writeDouble(forecast.step());
-      writeDoubles(forecast.values(), out);
-      writeDoubles(forecast.lower(), out);
-      writeDoubles(forecast.upper(), out);
-    } else if (output instanceof BlockResult result) {
-      out.writeByte(BLOCK_RESULT);
-      inputs.write(result.block(), out);
-      out.writeLong(result.n());
-      writeDoubles(result.residuals(), out);
-      out.writeDouble(result.mse());
-      IntPrimitiveArraySerializer.INSTANCE.serialize(result.alarms(), out);
-      out.writeUTF(result.event().name());
-      out.writeDouble(result.severity());
-    } else if (output instanceof GroupResult result) {
-      out.writeByte(GROUP_RESULT);
-      names.write(result.group(), out);
-      out.writeLong(result.n());
-      out.writeLong(result.time());
-      out.writeDouble(result.severity());
-      out.writeBoolean(result.alarm());
-    } else if (output instanceof Alarm alarm) {
-      out.writeByte(ALARM);
-      writeAlarm(alarm, out);
-    } else if (output instanceof Reject reject) {
-      out.writeByte(REJECT);
-      out.writeUTF(reject.reason().name());
-      StringValue.writeString(reject.message(), out);
-      inputs.writeOrigin(reject.origin(), out);
-      StringValue.writeString(reject.payload(), out);
+    switch (output) {
+      case Result result -> {
+        out.writeByte(RESULT);
+        names.write(result.channel(), out);
+        out.writeLong(result.n());
+        out.writeLong(result.time());
+        out.writeDouble(result.value());
+        out.writeDouble(result.prediction());
+        out.writeDouble(result.residual());
+        out.writeDouble(result.mse());
+        out.writeDouble(result.score());
+        out.writeBoolean(result.alarm());
+        out.writeUTF(result.event().name());
+        out.writeDouble(result.lower());
+        out.writeDouble(result.upper());
+        out.writeDouble(result.severity());
+        inputs.writeTags(result.tags(), out);
+      }
+      case Forecast forecast -> {
+        out.writeByte(FORECAST);
+        names.write(forecast.channel(), out);
+        out.writeLong(forecast.n());
+        out.writeLong(forecast.time());
+        out.writeDouble(forecast.step());
+        writeDoubles(forecast.values(), out);
+        writeDoubles(forecast.lower(), out);
+        writeDoubles(forecast.upper(), out);
+        inputs.writeTags(forecast.tags(), out);
+      }
+      case BlockResult result -> {
+        out.writeByte(BLOCK_RESULT);
+        inputs.write(result.block(), out);
+        out.writeLong(result.n());
+        writeDoubles(result.residuals(), out);
+        out.writeDouble(result.mse());
+        IntPrimitiveArraySerializer.INSTANCE.serialize(result.alarms(), out);
+        out.writeUTF(result.event().name());
+        out.writeDouble(result.severity());
+      }
+      case GroupResult result -> {
+        out.writeByte(GROUP_RESULT);
+        names.write(result.group(), out);
+        out.writeLong(result.n());
+        out.writeLong(result.time());
+        out.writeDouble(result.severity());
+        out.writeBoolean(result.alarm());
+        inputs.writeTags(result.tags(), out);
+      }
+      case Alarm alarm -> {
+        out.writeByte(ALARM);
+        writeAlarm(alarm, out);
+        inputs.writeTags(alarm.tags(), out);
+      }
+      case Reject reject -> {
+        out.writeByte(REJECT);
+        out.writeUTF(reject.reason().name());
+        StringValue.writeString(reject.message(), out);
+        inputs.writeOrigin(reject.origin(), out);
+        StringValue.writeString(reject.payload(), out);
+      }
     }
   }
 
@@ -111,7 +122,8 @@ public final class OutputBytes {
               Event.valueOf(in.readUTF()),
               tag == RESULT ? in.readDouble() : Double.NaN,
               tag == RESULT ? in.readDouble() : Double.NaN,
-              tag == RESULT ? in.readDouble() : 0);
+              tag == RESULT ? in.readDouble() : 0,
+              tag == RESULT ? inputs.readTags(in) : Map.of());
       case FORECAST ->
           new Forecast(
               names.read(in),
@@ -120,7 +132,8 @@ public final class OutputBytes {
               in.readDouble(),
               readDoubles(in),
               readDoubles(in),
-              readDoubles(in));
+              readDoubles(in),
+              inputs.readTags(in));
       case BLOCK_RESULT, BLOCK_RESULT_OF_FORMAT_2 ->
           new BlockResult(
               (Block) inputs.readInner(in),
@@ -132,13 +145,18 @@ public final class OutputBytes {
               tag == BLOCK_RESULT ? in.readDouble() : 0);
       case GROUP_RESULT ->
           new GroupResult(
-              names.read(in), in.readLong(), in.readLong(), in.readDouble(), in.readBoolean());
+              names.read(in),
+              in.readLong(),
+              in.readLong(),
+              in.readDouble(),
+              in.readBoolean(),
+              inputs.readTags(in));
       case ALARM -> readAlarm(in);
       case REJECT ->
           new Reject(
               Reject.Reason.valueOf(in.readUTF()),
               StringValue.readString(in),
-              inputs.readOrigin(in),
+              inputs.readOrigin(Map.of(), in),
               StringValue.readString(in));
       default -> throw new IOException("unknown message tag " + tag);
     };
@@ -176,7 +194,8 @@ public final class OutputBytes {
         in.readBoolean(),
         in.readDouble(),
         in.readDouble(),
-        readBlame(in));
+        readBlame(in),
+        inputs.readTags(in));
   }
 
   private Map<String, Double> readBlame(DataInputView in) throws IOException {

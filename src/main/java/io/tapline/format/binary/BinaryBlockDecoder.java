@@ -91,7 +91,7 @@ public final class BinaryBlockDecoder implements Decoder {
       throw new BadRecord(Reason.NO_VALUE, "the block has no samples");
     }
     if (names.keep(0).add(bytes, from + HEADER_BYTES, from + numbers).length() == 0) {
-      names.add(context.key.length > 0 ? context.key : UNNAMED);
+      names.add(context.defaultName().length > 0 ? context.defaultName() : UNNAMED);
     }
     assembler.block(
         new Block(

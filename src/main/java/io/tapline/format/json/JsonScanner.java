@@ -7,16 +7,17 @@ import io.tapline.format.BadRecord;
 import io.tapline.format.Limits;
 import io.tapline.format.NumberScanner;
 import io.tapline.format.WrongFormatHint;
+import io.tapline.format.tree.RecordTree;
 import java.util.HexFormat;
 import java.util.List;
 
 /**
  * Tapline's one JSON parser, which allocates nothing. Setting up a library's for a small record
  * costs more than everything else done to it. Beyond JSON it takes numbers as C reads them, and
- * nan, inf, true, false and null in any letter case. Texts stay bytes, which are checked only if
- * they are used.
+ * nan, inf, true, false, on, off and null in any letter case. Texts stay bytes, which are checked
+ * only if they are used.
  */
-final class JsonScanner {
+public final class JsonScanner {
   private static final int FAILED = -1;
   private static final List<String> NOT_FINITE = List.of("nan", "inf", "infinity");
   private static final String ESCAPES = "\"\\/bfnrt";
@@ -38,12 +39,21 @@ final class JsonScanner {
   /** Where the latest token starts, for a message. */
   private int reached;
 
-  JsonScanner(RecordTree tree) {
+  public JsonScanner(RecordTree tree) {
     this.tree = tree;
   }
 
+  /** The same for bytes that may be empty, or have spaces around them. */
+  public void parseText(byte[] record, int from, int end) throws BadRecord {
+    int start = Ascii.textStart(record, from, end);
+    if (start == end) {
+      throw cutOff();
+    }
+    parse(record, start, Ascii.trimSpace(record, start + 1, end));
+  }
+
   /** Fills the tree with one value, or several objects or arrays. */
-  void parse(byte[] record, int from, int end) throws BadRecord {
+  public void parse(byte[] record, int from, int end) throws BadRecord {
     needsCopy = false;
     if (parseRoots(record, from, end)) {
       return;
@@ -169,8 +179,8 @@ final class JsonScanner {
         return end;
       }
     }
-    double truth = numbers.parse(bytes, from, end);
     boolean isNull = Ascii.isWord(bytes, from, end, "null");
+    double truth = isNull ? Double.NaN : numbers.parse(bytes, from, end);
     tree.add(isNull ? RecordTree.NULL : RecordTree.BOOLEAN, from, end, truth);
     return isNull || !Double.isNaN(truth) ? end : FAILED;
   }

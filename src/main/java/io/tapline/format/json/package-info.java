@@ -1,2 +1,2 @@
-/** JSON records: one parser, and one class for each shape of record. */
+/** JSON text. */
 package io.tapline.format.json;

@@ -49,6 +49,7 @@ public final class LenientDateParser {
   private final String text;
   private final ZoneId localZone;
   private int at;
+  private boolean isLocal;
 
   /** The digits in the number last read: 0 for a month's name. */
   private int width;
@@ -81,6 +82,11 @@ public final class LenientDateParser {
             ? " does not fit input.time-format"
             : " is no known form of date; give its pattern as input.time-format";
     return new BadRecord(Reason.BAD_TIME, "the time " + Reject.excerpt(text) + advice);
+  }
+
+  /** Whether the text that has been read named no zone. */
+  boolean isLocal() {
+    return isLocal;
   }
 
   long millis(DateOrder order) throws BadRecord {
@@ -191,6 +197,7 @@ public final class LenientDateParser {
   private ZoneId zone() throws BadRecord {
     skip(SPACES);
     if (at == text.length()) {
+      isLocal = true;
       return localZone;
     }
     boolean universal = skipWord("UTC") || skipWord("GMT") || skipWord("Z");

@@ -22,7 +22,7 @@ final class OutputRecords {
   /** The headers of a batch and of its one record, at most. */
   private static final int FRAMING_BYTES = 96;
 
-  private final OutputEncoder encoder = new OutputEncoder();
+  private final OutputEncoder encoder;
   private final Consumer<ProducerRecord<byte[], byte[]>> records;
   private final String resultTopic;
   private final String rejectTopic;
@@ -32,6 +32,7 @@ final class OutputRecords {
 
   OutputRecords(Destination destination, Consumer<ProducerRecord<byte[], byte[]>> records) {
     this.records = records;
+    encoder = new OutputEncoder(destination.settings().output());
     resultTopic = destination.settings().kafka().output();
     rejectTopic = destination.settings().kafka().rejects();
     alarmTopic = destination.settings().kafka().alarms();

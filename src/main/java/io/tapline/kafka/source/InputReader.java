@@ -8,7 +8,9 @@ import io.tapline.channel.Timed;
 import io.tapline.channel.Unordered;
 import io.tapline.config.JobSettings.Delivery;
 import io.tapline.config.Settings;
+import io.tapline.flink.AdviceLog;
 import io.tapline.flink.runtime.HeapShare;
+import io.tapline.format.KafkaRecord;
 import io.tapline.format.input.RecordDecoder;
 import io.tapline.kafka.Clients;
 import io.tapline.kafka.KafkaFaults;
@@ -41,6 +43,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.record.TimestampType;
 import org.jspecify.annotations.Nullable;
 
@@ -94,7 +97,7 @@ final class InputReader implements SourceReader<Input, InputSplit> {
     this.settings = settings;
     this.context = context;
     patienceMillis = InputSource.patience(settings).toMillis();
-    decoder = new RecordDecoder(settings.input());
+    decoder = new RecordDecoder(settings, AdviceLog::ofInput);
     router = settings.aligns() ? new Router(settings.groups(), settings.models().joins()) : null;
     admin = Clients.adminOfJob(settings.kafka());
     pacing = new Pacing(settings);
@@ -135,8 +138,7 @@ final class InputReader implements SourceReader<Input, InputSplit> {
       report(current, out, now);
     }
     for (Partition partition : fetcher.partitions()) {
-      if (pacing.mayEmit(partition)) {
-        emitSome(partition, out, now);
+      if (pacing.mayEmit(partition) && emitSome(partition, out, now)) {
         return true;
       }
     }
@@ -158,7 +160,8 @@ final class InputReader implements SourceReader<Input, InputSplit> {
     Objects.requireNonNull(output).collect(reject);
   }
 
-  private void emitSome(Partition partition, ReaderOutput<Input> out, long now) {
+  /** False if the first record has to wait for a schema registry. */
+  private boolean emitSome(Partition partition, ReaderOutput<Input> out, long now) {
     Consumer<Input> inOrder =
         input -> {
           // Members of one group may lie in any partitions, so those are kept level too.
@@ -182,14 +185,14 @@ final class InputReader implements SourceReader<Input, InputSplit> {
     int records = 0;
     int bytes = 0;
     do {
+      KafkaRecord next = decodable(partition.peek());
+      if (!decoder.isReady(next)) {
+        break;
+      }
       boolean isScattered = pacing.isScattered(partition);
       ConsumerRecord<byte[], byte[]> record = partition.next();
       decoder.decode(
-          record.key(),
-          record.value(),
-          record.timestamp() < 0 ? Timed.NO_TIME : record.timestamp(),
-          new Origin(record.topic(), record.partition(), record.offset()),
-          isScattered ? scattered : merged ? merging(record, now, inOrder) : inOrder);
+          next, isScattered ? scattered : merged ? merging(record, now, inOrder) : inOrder);
       bytes += record.serializedValueSize();
       records++;
     } while (records < RECORDS_PER_TURN
@@ -197,6 +200,19 @@ final class InputReader implements SourceReader<Input, InputSplit> {
         && partition.hasFetched()
         && pacing.isDue(partition));
     recordsIn.inc(records);
+    return records > 0;
+  }
+
+  private static KafkaRecord decodable(ConsumerRecord<byte[], byte[]> record) {
+    return new KafkaRecord(
+        record.key(),
+        record.value(),
+        record.timestamp() < 0 ? Timed.NO_TIME : record.timestamp(),
+        new Origin(record.topic(), record.partition(), record.offset()),
+        name -> {
+          Header header = record.headers().lastHeader(name);
+          return header == null ? null : header.value();
+        });
   }
 
   private static Consumer<Input> merging(
@@ -329,6 +345,6 @@ final class InputReader implements SourceReader<Input, InputSplit> {
 
   @Override
   public void close() throws Exception {
-    IOUtils.closeAll(() -> admin.close(Duration.ZERO), fetcher);
+    IOUtils.closeAll(() -> admin.close(Duration.ZERO), fetcher, decoder);
   }
 }

@@ -1,5 +1,6 @@
 package io.tapline.kafka.source;
 
+import io.tapline.config.InputSettings.Format;
 import io.tapline.config.Settings;
 import io.tapline.kafka.source.SourceEvents.Pace;
 import java.util.Collection;
@@ -27,12 +28,19 @@ final class Pacing {
   private static final int OPENING_RECORDS = 10_000;
 
   private final boolean reorderAll;
+
+  /** An edge node's messages have several keys, and so lie in several partitions. */
+  private final boolean isSparkplug;
+
   private final Set<TopicPartition> opening = new HashSet<>();
   private Pace pace = Pace.UNKNOWN;
   private boolean merging;
 
   Pacing(Settings settings) {
-    reorderAll = !settings.input().reorder().isZero();
+    isSparkplug = settings.input().format() == Format.SPARKPLUG;
+    reorderAll =
+        !settings.input().reorder().isZero()
+            || (isSparkplug && settings.kafka().hasSeveralInputs());
   }
 
   void open(TopicPartition partition) {
@@ -59,7 +67,7 @@ final class Pacing {
 
   /** Whether the partition's next record must be put in order of sample time. */
   boolean isScattered(Partition partition) {
-    return reorderAll || (partition.hasSiblings && !partition.nextHasKey());
+    return reorderAll || (partition.hasSiblings && (isSparkplug || !partition.nextHasKey()));
   }
 
   /** Whether a keyed record's channel may have earlier ones in another partition. */

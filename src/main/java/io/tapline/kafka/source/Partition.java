@@ -123,6 +123,11 @@ final class Partition {
     return hasFetched() ? hasKey(fetched.get(next)) : lastHadKey;
   }
 
+  /** The record that {@link #next} will give. */
+  ConsumerRecord<byte[], byte[]> peek() {
+    return fetched.get(next);
+  }
+
   ConsumerRecord<byte[], byte[]> next() {
     ConsumerRecord<byte[], byte[]> record = fetched.get(next++);
     remember(record);

@@ -9,6 +9,7 @@ public enum FileSignature {
   WAV("(RIFF|RF64|BW64)....WAVE"),
   OTHER_AUDIO(
       "fLaC[\\x00\\x80]|OggS\\x00|ID3[\\x02-\\x04]|FORM....AIF[FC]|RIFX....WAVE|\\.snd\\x00"),
+  AVRO("Obj\\x01"),
   ARCHIVE("PK\\x03\\x04|\\x1F\\x8B");
 
   /** The longest signature. */

@@ -65,9 +65,9 @@ public final class PeekableInput implements AutoCloseable {
     }
     InputStream bytes = new BufferedInputStream(in);
     bytes.mark(FileSignature.BYTES);
-    boolean isWav = FileSignature.WAV.starts(bytes.readNBytes(FileSignature.BYTES));
+    byte[] start = bytes.readNBytes(FileSignature.BYTES);
     bytes.reset();
-    if (isWav) {
+    if (FileSignature.WAV.starts(start) || FileSignature.AVRO.starts(start)) {
       return bytes;
     }
     // The decoders read UTF-8, as Kafka's records are.

@@ -21,11 +21,13 @@ final class CellNumbers {
 
   private final NumberScanner scanner = new NumberScanner();
   private final LookAhead lookAhead;
+  private final Columns all;
   private final int[] columns;
   private @Nullable Decimal mark;
 
   CellNumbers(ColumnRoles columns, LookAhead lookAhead, InputSettings settings) {
     this.lookAhead = lookAhead;
+    this.all = columns.all;
     this.mark = settings.decimal();
     this.columns =
         IntStream.concat(
@@ -36,7 +38,7 @@ final class CellNumbers {
 
   /** The cell's number, or NaN. */
   double parse(TableRow row, int cell) throws IOException {
-    String text = row.text(cell);
+    String text = text(row, cell);
     if (mark == null
         && (text.contains(".") || text.contains(","))
         && LocalisedNumber.isNumber(text)) {
@@ -81,6 +83,12 @@ final class CellNumbers {
   }
 
   private Stream<String> cells(TableRow row) {
-    return Arrays.stream(columns).mapToObj(row::text);
+    return Arrays.stream(columns).mapToObj(cell -> text(row, cell));
+  }
+
+  private String text(TableRow row, int cell) {
+    String text = row.text(cell);
+    String unit = all.get(cell).unit();
+    return text.endsWith(unit) ? text.substring(0, text.length() - unit.length()) : text;
   }
 }

@@ -7,13 +7,15 @@ import io.tapline.config.InputSettings.Unit;
 import io.tapline.format.BadRecord;
 import io.tapline.format.time.DateOrder;
 import io.tapline.format.time.TimeParser;
+import io.tapline.format.time.TimeParser.Numbers;
 import io.tapline.recording.source.UnreadableFileException;
+import io.tapline.recording.table.Columns.Column;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table's times. The first date that only one order explains decides for them all. */
@@ -22,35 +24,40 @@ final class CellTimes {
   private static final double FIRST_DAY = 36_526;
   private static final double LAST_DAY = 73_416;
 
-  private final ColumnRoles columns;
+  private final int[] columns;
+  private final boolean isClock;
   private final TimeParser times;
   private final boolean mayHaveCommas;
 
-  CellTimes(ColumnRoles columns, LookAhead lookAhead, InputSettings settings) throws IOException {
-    this.columns = columns;
-    boolean isOpen = columns.time != ColumnRoles.NONE && settings.timeFormat() == null;
-    Unit unit = settings.timeUnit() == null && isOpen ? unitShown() : settings.timeUnit();
-    this.times = new TimeParser(settings, unit, isOpen ? order(lookAhead) : DateOrder.UNKNOWN);
-    this.mayHaveCommas =
-        isOpen && columns.cells(columns.time).stream().anyMatch(LocalisedNumber::isNumber);
+  CellTimes(ColumnRoles roles, LookAhead lookAhead, InputSettings settings) throws IOException {
+    columns = roles.time;
+    Column first = roles.all.get(columns.length == 0 ? 0 : columns[0]);
+    isClock =
+        columns.length == 1 && first.kind() == CellKind.CLOCK && settings.timeFormat() == null;
+    boolean isOpen = columns.length > 0 && settings.timeFormat() == null;
+    Unit unit = settings.timeUnit() == null && isOpen ? unitShown(first) : settings.timeUnit();
+    Numbers numbers =
+        first.cells().stream().allMatch(TimeParser::isDigitDate) ? Numbers.DATES : Numbers.MILLIS;
+    times =
+        new TimeParser(
+            settings, unit, isOpen ? order(first, lookAhead) : DateOrder.UNKNOWN, numbers);
+    mayHaveCommas = isOpen && first.cells().stream().anyMatch(LocalisedNumber::isNumber);
   }
 
   long of(TableRow row) throws BadRecord {
-    if (columns.clock != ColumnRoles.NONE) {
-      String date = columns.time == ColumnRoles.NONE ? "1970-01-01" : row.text(columns.time);
-      return times.of(date + " " + row.text(columns.clock));
+    if (columns.length != 1) {
+      return columns.length == 0
+          ? Timed.NO_TIME
+          : times.ofParts(IntStream.of(columns).mapToObj(row::text).toList());
     }
-    if (columns.time == ColumnRoles.NONE) {
-      return Timed.NO_TIME;
-    }
-    String text = row.text(columns.time);
-    return times.of(mayHaveCommas ? text.replace(',', '.') : text);
+    String text = row.text(columns[0]);
+    return isClock ? times.ofClock(text) : times.of(mayHaveCommas ? text.replace(',', '.') : text);
   }
 
   /** The unit in the column's name, if there is one. */
-  private @Nullable Unit unitShown() throws UnreadableFileException {
-    String name = columns.name(columns.time);
-    Matcher match = ColumnRoles.TIME_NAME.matcher(name);
+  private static @Nullable Unit unitShown(Column column) throws UnreadableFileException {
+    String name = column.name();
+    Matcher match = TimeColumns.NAME.matcher(name);
     String unit = match.matches() ? Objects.toString(match.group(2), "") : "";
     Unit shown =
         switch (unit.toLowerCase(Locale.ROOT)) {
@@ -58,7 +65,7 @@ final class CellTimes {
           case "ms", "us", "ns" -> Unit.valueOf(unit.toUpperCase(Locale.ROOT));
           default -> null;
         };
-    if (shown == null && looksLikeDays(name)) {
+    if (shown == null && looksLikeDays(column)) {
       throw new UnreadableFileException(
           "the column %s seems to hold a spreadsheet's serial dates; set input.time-unit to days, or"
                   .formatted(UnreadableFileException.quote(name))
@@ -67,26 +74,25 @@ final class CellTimes {
     return shown;
   }
 
-  private boolean looksLikeDays(String name) {
+  private static boolean looksLikeDays(Column column) {
     double[] numbers =
-        columns.cells(columns.time).stream()
+        column.cells().stream()
             .mapToDouble(cell -> LocalisedNumber.parse(cell.replace(',', '.'), Decimal.POINT))
             .filter(number -> !Double.isNaN(number))
             .toArray();
     return numbers.length > 0
         && Arrays.stream(numbers).allMatch(number -> number >= FIRST_DAY && number < LAST_DAY)
-        && (name.toLowerCase(Locale.ROOT).contains("date")
+        && (column.name().toLowerCase(Locale.ROOT).contains("date")
             || Arrays.stream(numbers).anyMatch(number -> number != Math.rint(number)));
   }
 
-  private DateOrder order(LookAhead lookAhead) throws IOException {
-    List<String> first = columns.cells(columns.time);
-    if (first.stream().noneMatch(DateOrder::appliesTo)) {
+  private DateOrder order(Column first, LookAhead lookAhead) throws IOException {
+    if (first.cells().stream().noneMatch(DateOrder::appliesTo)) {
       return DateOrder.UNKNOWN;
     }
     DateOrder shown =
         lookAhead.first(row -> {
-          DateOrder order = DateOrder.shownBy(row.text(columns.time));
+          DateOrder order = DateOrder.shownBy(row.text(columns[0]));
           return order == DateOrder.UNKNOWN ? null : order;
         });
     if (shown != null) {
@@ -94,7 +100,7 @@ final class CellTimes {
     }
     String doubtful =
         lookAhead.first(
-            row -> DateOrder.isAmbiguous(row.text(columns.time)) ? row.text(columns.time) : null);
+            row -> DateOrder.isAmbiguous(row.text(columns[0])) ? row.text(columns[0]) : null);
     if (doubtful != null) {
       throw new UnreadableFileException(
           DateOrder.ambiguity(UnreadableFileException.quote(doubtful)));

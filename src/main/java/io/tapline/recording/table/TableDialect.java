@@ -3,12 +3,14 @@ package io.tapline.recording.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
+import io.tapline.config.TableSettings;
 import io.tapline.format.Ascii;
 import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -19,11 +21,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param separator between cells; {@link TableRow#SPACES} for any run of spaces
  * @param header the columns' names; empty if the table has none
+ * @param headerLine its line, from 1
  * @param skipped how many rows stand above the data: titles, the header and its units
  * @param rows the first rows of data
  */
 public record TableDialect(
-    char separator, List<String> header, int skipped, List<List<String>> rows) {
+    char separator, List<String> header, long headerLine, int skipped, List<List<String>> rows) {
   public static final int ROWS_EXAMINED = 200;
 
   /** Keeps a very wide table quick to start: past this, only ten rows are examined. */
@@ -41,19 +44,20 @@ public record TableDialect(
    *
    * @param isKnown tells the column names that mean something to Tapline
    */
-  static @Nullable TableDialect of(byte[] head, Predicate<String> isKnown)
+  static @Nullable TableDialect of(byte[] head, Predicate<String> isKnown, TableSettings given)
       throws CharacterCodingException {
     TableDialect best = null;
     long least = Long.MAX_VALUE;
-    int end = examinedEnd(head);
+    int end = examinedEnd(head, Objects.requireNonNullElse(given.header(), 0));
     String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(head, 0, end)).toString();
-    for (char separator : SEPARATORS) {
+    for (char separator : given.separator() == null ? SEPARATORS : new char[] {given.separator()}) {
       // A table of one column has no separator, for which a tab will do.
-      if (separator == '\t' || text.indexOf(separator) >= 0) {
-        List<List<String>> rows = split(head, end, separator);
-        TableDialect layout = of(separator, rows, isKnown);
+      if (separator == '\t' || given.separator() != null || text.indexOf(separator) >= 0) {
+        List<Long> lines = new ArrayList<>();
+        List<List<String>> rows = split(head, end, separator, lines);
+        TableDialect layout = of(separator, rows, lines, isKnown, given.header());
         long cost = layout == null ? Long.MAX_VALUE : layout.cost(rows);
-        if (cost < least) {
+        if (cost < least || given.separator() != null) {
           best = layout;
           least = cost;
         }
@@ -87,19 +91,20 @@ public record TableDialect(
     return 4 * text + (splitsOnlyData ? 2 : splitsNothing ? 1 : 0);
   }
 
-  private static int examinedEnd(byte[] head) {
+  private static int examinedEnd(byte[] head, int linesAbove) {
     int end = 0;
-    for (int i = 0; i < (end < BYTES_EXAMINED ? ROWS_EXAMINED : MIN_ROWS_EXAMINED); i++) {
+    for (int i = -linesAbove; i < (end < BYTES_EXAMINED ? ROWS_EXAMINED : MIN_ROWS_EXAMINED); i++) {
       end = Ascii.skipSpace(head, Ascii.lineEnd(head, end, head.length), head.length);
     }
     return end;
   }
 
-  private static List<List<String>> split(byte[] head, int end, char separator) {
+  private static List<List<String>> split(byte[] head, int end, char separator, List<Long> lines) {
     List<List<String>> rows = new ArrayList<>();
     try {
       for (TableRow row : TableRow.reader(new ByteArrayInputStream(head, 0, end), separator)) {
         rows.add(row.cells());
+        lines.add(row.line());
       }
     } catch (CsvParseException e) {
       // The head may end within quotes. If the file does, reading it will say so.
@@ -109,14 +114,20 @@ public record TableDialect(
   }
 
   private static @Nullable TableDialect of(
-      char separator, List<List<String>> rows, Predicate<String> isKnown) {
-    int firstData = firstData(rows);
-    if (firstData < 0) {
+      char separator,
+      List<List<String>> rows,
+      List<Long> lines,
+      Predicate<String> isKnown,
+      @Nullable Integer headerLine) {
+    int above =
+        headerLine == null ? 0 : (int) lines.stream().filter(line -> line <= headerLine).count();
+    int firstData = firstData(rows.subList(above, rows.size())) + above;
+    if (firstData < above) {
       return null;
     }
-    int header = header(rows, firstData, separator, isKnown);
+    int header = headerLine == null ? header(rows, firstData, separator, isKnown) : above - 1;
     int skipped = header < 0 ? firstData : header + 1;
-    if (header >= 0 && skipped < firstData && isUnits(rows.get(skipped), rows.get(firstData))) {
+    while (header >= 0 && skipped < firstData && isUnits(rows.get(skipped), rows.get(firstData))) {
       skipped++;
     }
     while (header < 0 && skipped > 0 && isFaultyData(rows.get(skipped - 1), rows.get(firstData))) {
@@ -125,15 +136,18 @@ public record TableDialect(
     List<List<String>> data =
         rows.subList(skipped, rows.size()).stream().filter(row -> !row.isEmpty()).toList();
     List<String> names = header < 0 ? List.of() : withoutCommentMark(rows.get(header), separator);
-    return data.isEmpty() ? null : new TableDialect(separator, names, skipped, data);
+    return data.isEmpty()
+        ? null
+        : new TableDialect(separator, names, header < 0 ? 0 : lines.get(header), skipped, data);
   }
 
   /** Words, and only over columns of data. Any other row under the header is a faulty sample. */
-  private static boolean isUnits(List<String> row, List<String> data) {
+  private static boolean isUnits(List<String> whole, List<String> data) {
+    List<String> row = whole.subList(0, Math.min(whole.size(), data.size()));
     return data.size() > 1
-        && count(row, CellKind.TEXT::equals) > 0
+        && (row.isEmpty() || count(row, CellKind.TEXT::equals) > 0)
         && count(row, CellKind::isData) == 0
-        && IntStream.range(0, Math.min(row.size(), data.size()))
+        && IntStream.range(0, row.size())
             .allMatch(i -> row.get(i).isEmpty() || CellKind.of(data.get(i)) != CellKind.TEXT);
   }
 
@@ -147,12 +161,16 @@ public record TableDialect(
   private static int firstData(List<List<String>> rows) {
     List<List<String>> withData =
         rows.stream().filter(row -> count(row, CellKind::isData) > 0).toList();
-    List<List<String>> later = withData.subList(withData.size() / 2, withData.size());
+    List<List<String>> later = withData.subList(2 * withData.size() / 3, withData.size());
     int width = later.stream().mapToInt(List::size).max().orElse(0);
     List<CellKind> kinds =
         IntStream.range(0, width).mapToObj(column -> CellKind.ofColumn(later, column)).toList();
+    // Where the data leave the first column empty, a word in it labels a row of the preamble.
+    boolean isIndented =
+        2 * later.stream().filter(row -> row.getFirst().isEmpty()).count() > later.size();
     for (int i = 0; i < rows.size(); i++) {
-      if (fits(rows.get(i), kinds)) {
+      if (fits(rows.get(i), kinds)
+          && !(isIndented && CellKind.of(rows.get(i).getFirst()) == CellKind.TEXT)) {
         return i;
       }
     }
@@ -179,16 +197,24 @@ public record TableDialect(
     long most = 0;
     for (int i = 0; i < firstData; i++) {
       List<String> row = rows.get(i);
-      long known = row.stream().filter(isKnown).count();
+      long known = row.stream().filter(isKnown).distinct().count();
       long names = row.stream().filter(cell -> !cell.isEmpty()).distinct().count();
-      boolean isComment = !row.isEmpty() && row.get(0).startsWith("#") && known == 0;
-      if (isComment && withoutCommentMark(row, separator).size() != rows.get(firstData).size()) {
+      int width = rows.get(firstData).size();
+      boolean isComment = !row.isEmpty() && row.getFirst().startsWith("#") && known == 0;
+      int size = isComment ? withoutCommentMark(row, separator).size() : width;
+      if (size < width || (size > width && separator == TableRow.SPACES)) {
         continue;
       }
       int numbers = count(row, CellKind.NUMBER::equals);
       boolean hasDate = count(row, CellKind::isData) > numbers;
-      long score = Math.min(names, rows.get(firstData).size()) + 2 * known;
-      boolean mayBeUnits = best == i - 1 && row.stream().allMatch(UNIT.asMatchPredicate());
+      // A preamble says "Time, Time" for each column, where a header says it once.
+      long score =
+          Math.min(names, width) + (known == row.stream().filter(isKnown).count() ? 2 * known : 0);
+      boolean mayBeUnits =
+          best >= 0
+              && best == i - 1
+              && (row.stream().allMatch(UNIT.asMatchPredicate())
+                  || rows.get(best).stream().anyMatch(isKnown));
       if (!hasDate
           && (known > 0 || count(row, CellKind.TEXT::equals) > numbers)
           && (score > most || (score == most && !mayBeUnits))) {
@@ -202,9 +228,9 @@ public record TableDialect(
   /** NumPy and gnuplot write the header as a comment. */
   private static List<String> withoutCommentMark(List<String> row, char separator) {
     List<String> names = new ArrayList<>(row);
-    if (separator == TableRow.SPACES && names.get(0).equals("#")) {
-      names.remove(0);
-    } else if (names.get(0).startsWith("# ")) {
+    if (separator == TableRow.SPACES && names.indexOf("#") == 0) {
+      names.removeFirst();
+    } else if (!names.isEmpty() && names.getFirst().matches("#\\h?\\S.*")) {
       names.set(0, names.get(0).substring(1).strip());
     }
     return names;

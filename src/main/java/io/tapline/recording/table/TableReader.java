@@ -5,10 +5,13 @@ import io.tapline.channel.Input;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Reject.Reason;
 import io.tapline.channel.SampleAssembler;
+import io.tapline.channel.Timed;
 import io.tapline.config.InputSettings;
 import io.tapline.config.TaplineException;
 import io.tapline.format.BadRecord;
 import io.tapline.format.Limits;
+import io.tapline.format.NumberScanner;
+import io.tapline.format.QualityRule;
 import io.tapline.format.RecordContext;
 import io.tapline.recording.source.PeekableInput;
 import io.tapline.recording.source.Predictors;
@@ -16,10 +19,16 @@ import io.tapline.recording.source.UnreadableFileException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the rows of a CSV file, or of one like it, into samples. */
@@ -28,6 +37,12 @@ public final class TableReader implements SampleAssembler.Wording {
   private final CellNumbers numbers;
   private final CellTimes times;
   private final SampleAssembler assembler;
+  private final QualityRule quality;
+  private final List<String> kept;
+  private final @Nullable OneSensorCheck oneSensor;
+
+  /** Takes the first row's time, and is then null. */
+  private @Nullable LongConsumer summary;
 
   /** For each of the values. */
   private final List<Predictors> predictors;
@@ -43,10 +58,21 @@ public final class TableReader implements SampleAssembler.Wording {
   private final double[] cells;
 
   private TableReader(
-      PeekableInput source, TableDialect layout, InputSettings settings, Consumer<Input> out)
+      PeekableInput source,
+      TableDialect layout,
+      InputSettings settings,
+      Consumer<Input> out,
+      Consumer<String> notes)
       throws IOException {
     LookAhead lookAhead = new LookAhead(source, layout);
     this.columns = new ColumnRoles(layout, settings);
+    this.oneSensor =
+        columns.channel.length == 0 && !settings.channel().isNone()
+            ? new OneSensorCheck(columns)
+            : null;
+    this.quality = new QualityRule(settings.quality());
+    this.kept = settings.kept();
+    this.summary = time -> notes.accept(understood(layout, time, settings.timeZone()));
     this.numbers = new CellNumbers(columns, lookAhead, settings);
     this.times = new CellTimes(columns, lookAhead, settings);
     this.assembler = new SampleAssembler(settings.missing());
@@ -59,17 +85,19 @@ public final class TableReader implements SampleAssembler.Wording {
     this.out = out;
   }
 
-  public static void read(PeekableInput source, InputSettings settings, Consumer<Input> out)
+  public static void read(
+      PeekableInput source, InputSettings settings, Consumer<Input> out, Consumer<String> notes)
       throws IOException {
     TableDialect layout;
     do {
-      layout = TableDialect.of(source.headLines(), ColumnRoles.knownNames(settings));
+      layout =
+          TableDialect.of(source.headLines(), ColumnRoles.knownNames(settings), settings.table());
     } while (layout == null && source.extendHead());
     if (layout == null) {
       throw new UnreadableFileException(
           "it has no usable sample: none of its first rows holds a number");
     }
-    TableReader table = new TableReader(source, layout, settings, out);
+    TableReader table = new TableReader(source, layout, settings, out, notes);
     Iterator<TableRow> rows = TableRow.reader(source.stream(), layout.separator()).iterator();
     long line = 0;
     for (long index = 0; hasNext(rows, line); index++) {
@@ -79,6 +107,27 @@ public final class TableReader implements SampleAssembler.Wording {
         table.read(row);
       }
     }
+  }
+
+  /** One line by which the user can see what was guessed. */
+  private String understood(TableDialect layout, long time, ZoneId zone) {
+    List<String> leftOut = columns.leftOut();
+    return "%s; %s; channels %s%s%s"
+        .formatted(
+            layout.header().isEmpty() ? "no header" : "header on line " + layout.headerLine(),
+            columns.time.length == 0
+                ? "no time (input.time names one)"
+                : "time from "
+                    + columns.all.listed(columns.time)
+                    + (time == Timed.NO_TIME
+                        ? ""
+                        : ", first "
+                            + Instant.ofEpochMilli(time)
+                                .atZone(zone)
+                                .format(DateTimeFormatter.ISO_OFFSET_DATE_TIME)),
+            columns.all.listed(columns.channels()),
+            columns.channel.length == 0 ? "" : " for each " + columns.all.listed(columns.channel),
+            leftOut.isEmpty() ? "" : "; left out " + Columns.few(leftOut));
   }
 
   private static boolean hasNext(Iterator<TableRow> rows, long line) throws IOException {
@@ -107,7 +156,15 @@ public final class TableReader implements SampleAssembler.Wording {
     try {
       checkSize(row);
       long time = times.of(row);
+      summarise(time);
+      if (oneSensor != null) {
+        oneSensor.check(row, time);
+      }
       String prefix = prefix(row);
+      tag(row, context);
+      String grade = columns.quality == Columns.NONE ? "" : row.text(columns.quality);
+      boolean distrusted =
+          !grade.isEmpty() && quality.isBad(grade, new NumberScanner().parse(grade, '.'));
       for (int column : columns.x) {
         cells[column] = numbers.parse(row, column);
       }
@@ -122,11 +179,37 @@ public final class TableReader implements SampleAssembler.Wording {
           context.reject(Limits.nameTooLong());
         } else if (!Double.isNaN(value) || column.isSure()) {
           Predictors x = predictors.get(valueIndex);
-          assembler.sample(channel, time, value, x.shape(), x.pick(cells), this, context);
+          if (distrusted) {
+            assembler.distrust(
+                channel, time, x.shape(), x.pick(cells), Reject.excerpt(grade), context);
+          } else {
+            assembler.sample(channel, time, value, x.shape(), x.pick(cells), this, context);
+          }
         }
       }
     } catch (BadRecord fault) {
+      summarise(Timed.NO_TIME);
       context.reject(fault);
+    }
+  }
+
+  private void summarise(long time) {
+    if (summary != null) {
+      summary.accept(time);
+      summary = null;
+    }
+  }
+
+  private void tag(TableRow row, RecordContext context) {
+    if (!kept.isEmpty()) {
+      Map<String, String> tags = new LinkedHashMap<>();
+      for (int i = 0; i < kept.size(); i++) {
+        String text = columns.kept[i] == Columns.NONE ? "" : row.text(columns.kept[i]);
+        if (!text.isEmpty() && !Limits.isTooLongAName(text)) {
+          tags.put(kept.get(i), text);
+        }
+      }
+      context.tag(tags);
     }
   }
 
@@ -137,7 +220,7 @@ public final class TableReader implements SampleAssembler.Wording {
             ? columns.values.get(valueIndex).index()
             : predictors.get(valueIndex).column(entry);
     String cell = Objects.requireNonNull(current).text(column);
-    return (entry < 0 ? "" : ", the column " + Reject.excerpt(columns.name(column)) + ",")
+    return (entry < 0 ? "" : ", the column " + Reject.excerpt(columns.all.get(column).name()) + ",")
         + " is "
         + (cell.isEmpty() ? "empty" : Reject.excerpt(cell));
   }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.tapline.format.BadRecord;
+import io.tapline.format.tree.RecordTree;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -19,6 +19,7 @@ import io.tapline.channel.Reject;
 import io.tapline.channel.Reject.Reason;
 import io.tapline.channel.Result;
 import io.tapline.channel.Timed;
+import io.tapline.config.OutputSettings;
 import io.tapline.episode.Episode.Change;
 import io.tapline.episode.Symptom;
 import io.tapline.format.NumberScanner;
@@ -31,7 +32,7 @@ import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 
 class OutputEncoderTest {
-  private final OutputEncoder encoder = new OutputEncoder();
+  private final OutputEncoder encoder = new OutputEncoder(OutputSettings.DEFAULT);
   private final Digits digits = new Digits();
 
   private String encode(Output output) {
@@ -55,7 +56,8 @@ class OutputEncoderTest {
                     Event.NONE,
                     71.3,
                     71.6,
-                    0.25)))
+                    0.25,
+                    Map.of())))
         .isEqualTo(
             "{'channel':'p7','n':1042,'ts':5,'value':71.5,'prediction':71.42,'residual':0.08,"
                 + "'mse':0.0061,'score':1.020,'alarm':false,'lower':71.3,'upper':71.6,'severity':0.250}");
@@ -75,7 +77,8 @@ class OutputEncoderTest {
                     Event.LATE,
                     none,
                     none,
-                    0)))
+                    0,
+                    Map.of())))
         .isEqualTo(
             "{'channel':'a','n':1,'ts':null,'value':-1.0E-9,'prediction':null,'residual':null,"
                 + "'mse':null,'score':0.000,'alarm':true,'event':'late','lower':null,'upper':null,'severity':0.000}");
@@ -97,6 +100,7 @@ class OutputEncoderTest {
                     false,
                     80.2,
                     71.4,
+                    Map.of(),
                     Map.of())))
         .isEqualTo(
             "{'channel':'p7','id':'p7@9','state':'open','n':9,'ts':5,'reason':'spike',"
@@ -105,11 +109,23 @@ class OutputEncoderTest {
     assertThat(
             encode(
                 new Alarm(
-                    "p1", true, "p1@7", Change.CLOSED, 9, 5, Symptom.SHIFT, 6, true, 0, 0, blame)))
+                    "p1",
+                    true,
+                    "p1@7",
+                    Change.CLOSED,
+                    9,
+                    5,
+                    Symptom.SHIFT,
+                    6,
+                    true,
+                    0,
+                    0,
+                    blame,
+                    Map.of())))
         .isEqualTo(
             "{'group':'p1','id':'p1@7','state':'closed','n':9,'ts':5,'reason':'shift',"
                 + "'severity':6.000,'accepted':true,'blame':{'a\\n':0.700,'b':0.300}}");
-    assertThat(encode(new GroupResult("p1", 77, 5, 0.4, false)))
+    assertThat(encode(new GroupResult("p1", 77, 5, 0.4, false, Map.of())))
         .isEqualTo("{'group':'p1','n':77,'ts':5,'severity':0.400,'alarm':false}");
   }
 
@@ -125,14 +141,23 @@ class OutputEncoderTest {
   @Test
   void writesAForecast() {
     double[][] numbers = {{71.4, 71.9}, {70.1, 70.2}, {72.6, 73.5}};
-    assertThat(encode(new Forecast("p7", 9, 5, 3_600_000, numbers[0], numbers[1], numbers[2])))
+    assertThat(
+            encode(
+                new Forecast("p7", 9, 5, 3_600_000, numbers[0], numbers[1], numbers[2], Map.of())))
         .isEqualTo(
             "{'channel':'p7','n':9,'ts':5,'step':3600000,'forecast':[71.4,71.9],"
                 + "'lower':[70.1,70.2],'upper':[72.6,73.5]}");
     assertThat(
             encode(
                 new Forecast(
-                    "p7", 9, Timed.NO_TIME, Double.NaN, numbers[0], numbers[1], numbers[2])))
+                    "p7",
+                    9,
+                    Timed.NO_TIME,
+                    Double.NaN,
+                    numbers[0],
+                    numbers[1],
+                    numbers[2],
+                    Map.of())))
         .contains("'ts':null,'step':null");
   }
 
@@ -149,7 +174,8 @@ class OutputEncoderTest {
   void aNameStaysItsText() throws IOException {
     String name = "a\"\\\n\u001B<script>😀".repeat(100);
     byte[] json =
-        encoder.encode(new Result(name, 1, 0, 0, 0, 0, 0, 1e300, false, Event.NONE, 0, 0, 0));
+        encoder.encode(
+            new Result(name, 1, 0, 0, 0, 0, 0, 1e300, false, Event.NONE, 0, 0, 0, Map.of()));
     assertThat(new ObjectMapper().readTree(json).get("channel").asText()).isEqualTo(name);
     assertThat(OutputEncoder.quote("a\n\"")).isEqualTo("\"a\\n\\\"\"");
   }

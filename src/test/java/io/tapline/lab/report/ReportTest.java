@@ -138,7 +138,7 @@ class ReportTest {
   }
 
   private static Result result(String channel, long n, double value, boolean alarm) {
-    return new Result(channel, n, n, value, 0, value, 1, 0, alarm, Event.NONE, -2, 3, 0);
+    return new Result(channel, n, n, value, 0, value, 1, 0, alarm, Event.NONE, -2, 3, 0, Map.of());
   }
 
   private String page(String title, Map<String, Channel> channels) throws IOException {

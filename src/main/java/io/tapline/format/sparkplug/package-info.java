@@ -1,0 +1,2 @@
+/** Sparkplug B, whose aliases can only be read after their BIRTH. */
+package io.tapline.format.sparkplug;

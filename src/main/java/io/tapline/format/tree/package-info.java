@@ -1,0 +1,2 @@
+/** A parsed record, whatever its notation was. */
+package io.tapline.format.tree;
