@@ -52,6 +52,7 @@ public final class JobRatios {
   private static final BenchedJob TEXTBOOK_ROCKSDB =
       other("textbook job on RocksDB", TextbookJob.class, "-Dbackend=rocksdb");
   private static final BenchedJob PLAIN = tapline("`gd`, 32 taps", Load.PLAIN, GD);
+  private static final BenchedJob AUTO = tapline("`auto`", Load.PLAIN);
   private static final BenchedJob MACHINES = tapline("`auto` on the same channels", Load.MACHINES);
   private static final BenchedJob SQL = other("SQL function", SqlJob.class);
 
@@ -68,7 +69,7 @@ public final class JobRatios {
       List.of(
           new Row(PLAIN, TEXTBOOK, 2),
           new Row(PLAIN, other("pass-through job", PassThroughJob.class), 0),
-          new Row(tapline("`auto`", Load.PLAIN), TEXTBOOK, 1),
+          new Row(AUTO, TEXTBOOK, 2),
           new Row(
               tapline("`auto`, `seasons: false`", Load.PLAIN, "model.seasons=false"), TEXTBOOK, 1),
           new Row(tapline("`auto` on noise, with no season to find", Load.NOISE), TEXTBOOK, 1),
@@ -79,6 +80,20 @@ public final class JobRatios {
               TEXTBOOK,
               0),
           new Row(tapline("`auto` in groups of 8", Load.MACHINES, Pumps.GROUPS), MACHINES, 0.8),
+          new Row(tapline("`auto` in groups of 4", Load.SMALL_MACHINES, Pumps.GROUPS), MACHINES, 0),
+          new Row(tapline("`auto` in groups of 128", Load.BIG_MACHINES, Pumps.GROUPS), MACHINES, 0),
+          new Row(
+              tapline(
+                  "`auto`, one in 8 with a join",
+                  Load.MACHINES,
+                  "channels=[{match: '{m}/s0', x: ['{m}/s1', '{m}/s2']}]"),
+              MACHINES,
+              0),
+          new Row(tapline("Avro", Load.AVRO, BinaryRecords.avroSettings()), AUTO, 0.77),
+          new Row(tapline("Protobuf", Load.PROTOBUF, BinaryRecords.protobufSettings()), AUTO, 0.77),
+          new Row(
+              tapline("Sparkplug, one metric", Load.SPARKPLUG, "input.format=sparkplug"), AUTO, 0),
+          new Row(tapline("Line protocol out", Load.PLAIN, "output.format=influx"), AUTO, 0),
           new Row(tapline("`gd` on RocksDB", Load.PLAIN, GD, ROCKSDB), TEXTBOOK_ROCKSDB, 2),
           new Row(tapline("`auto` on RocksDB", Load.PLAIN, ROCKSDB), TEXTBOOK_ROCKSDB, 0),
           new Row(tapline("JSON blocks of 256", Load.JSON_BLOCKS, GD), TEXTBOOK, 12),

@@ -27,6 +27,11 @@ enum Load {
   UNKEYED(1000, 10_000_000, 1),
   TELEGRAF(1000, 10_000_000, 1),
   LINE_PROTOCOL(1000, 10_000_000, 1),
+  AVRO(1000, 10_000_000, 1),
+  PROTOBUF(1000, 10_000_000, 1),
+  SPARKPLUG(1000, 10_000_000, 1),
+  SMALL_MACHINES(1000, 10_000_000, 1),
+  BIG_MACHINES(1024, 10_000_000, 1),
   JUNK(1000, 10_000_000, 1),
   JSON_BLOCKS(1000, 400_000, 256),
   BINARY_BLOCKS(1000, 1_000_000, 256);
@@ -59,8 +64,16 @@ enum Load {
   }
 
   private ProducerRecord<byte[], byte[]> record(int channel, int step) {
+    if (this == SPARKPLUG) {
+      return BinaryRecords.sparkplug(topic(), channel, step == 0, time(step), value(channel, step));
+    }
     byte[] payload =
-        this == BINARY_BLOCKS ? binary(channel, step) : text(channel, step).getBytes(UTF_8);
+        switch (this) {
+          case BINARY_BLOCKS -> binary(channel, step);
+          case AVRO -> BinaryRecords.avro("c" + channel, time(step), value(channel, step));
+          case PROTOBUF -> BinaryRecords.protobuf("c" + channel, time(step), value(channel, step));
+          default -> text(channel, step).getBytes(UTF_8);
+        };
     return this == UNKEYED
         ? new ProducerRecord<>(topic(), RANDOM.nextInt(PARTITIONS), null, payload)
         : new ProducerRecord<>(topic(), ("c" + channel).getBytes(UTF_8), payload);
@@ -83,7 +96,10 @@ enum Load {
       case NOISE -> Readings.json("c" + channel, time(step), value(channel, 0));
       case HALF_HOURLY ->
           Readings.json("c" + channel, time(1800 * step), value + 2 * (step % 48 / 16 % 2));
-      case MACHINES -> Readings.json("m" + channel / 8 + "/s" + channel % 8, time(step), value);
+      case SMALL_MACHINES, MACHINES, BIG_MACHINES -> {
+        int size = this == MACHINES ? 8 : this == BIG_MACHINES ? 128 : 4;
+        yield Readings.json("m" + channel / size + "/s" + channel % size, time(step), value);
+      }
       case JSON_BLOCKS -> jsonBlock(channel, step, samplesPerRecord);
       case PRIMED_MILLION, PRIMED_100K ->
           step == 0

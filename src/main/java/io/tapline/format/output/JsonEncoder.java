@@ -166,13 +166,17 @@ final class JsonEncoder {
       json.raw(field("expected")).number(alarm.expected());
       return;
     }
-    json.raw(field("blame")).raw('{');
+    shares(alarm.blame(), json.raw(field("blame")));
+  }
+
+  static TextBuffer shares(Map<String, Double> blame, TextBuffer json) {
+    json.raw('{');
     int written = 0;
-    for (Map.Entry<String, Double> share : alarm.blame().entrySet()) {
+    for (Map.Entry<String, Double> share : blame.entrySet()) {
       (written++ == 0 ? json : json.raw(',')).text(share.getKey()).raw(':');
       json.rounded(share.getValue());
     }
-    json.raw('}');
+    return json.raw('}');
   }
 
   private void write(Forecast forecast) {

@@ -143,13 +143,13 @@ final class LineEncoder {
     }
     number(label("value"), alarm.value());
     number(label("expected"), alarm.expected());
-    alarm
-        .blame()
-        .forEach((member, share) -> {
-          out.raw(',');
-          name("blame." + member);
-          out.raw('=').rounded(share);
-        });
+    if (!alarm.blame().isEmpty()) {
+      // Not as fields' names, in which InfluxDB cannot take every character.
+      Map.Entry<String, Double> worst = alarm.blame().entrySet().iterator().next();
+      string(label("culprit"), worst.getKey());
+      rounded(label("share"), worst.getValue());
+      string(label("blame"), JsonEncoder.shares(alarm.blame(), new TextBuffer()).toString());
+    }
     end(alarm.time(), 0);
   }
 
@@ -206,8 +206,8 @@ final class LineEncoder {
   }
 
   /**
-   * A tag, or a field's name. Line protocol has no way to write a line break in one, or to end it
-   * with a backslash: the first is spelled out, and the second gets a space after it.
+   * A tag's name or text. Line protocol has no way to write a line break in one, or to end it with
+   * a backslash: the first is spelled out, and the second gets a space after it.
    */
   private void name(String text) {
     int plain = 0;

@@ -35,6 +35,11 @@ final class TextBuffer {
     return Arrays.copyOf(bytes, size);
   }
 
+  @Override
+  public String toString() {
+    return new String(bytes, 0, size, UTF_8);
+  }
+
   void writeTo(OutputStream out) throws IOException {
     out.write(bytes, 0, size);
   }

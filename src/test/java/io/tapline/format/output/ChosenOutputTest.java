@@ -67,7 +67,7 @@ class ChosenOutputTest {
             Map.of());
     assertThat(text(lines, alarm))
         .isEqualTo(
-            "tapline_alarm,group=g,episode=open n=1i,id='g\\'@1',state='open',reason='shift',severity=2.000,blame.g/a\\ b=1.000 5000000");
+            "tapline_alarm,group=g,episode=open n=1i,id='g\\'@1',state='open',reason='shift',severity=2.000,culprit='g/a b',share=1.000,blame='{\\'g/a b\\':1.000}' 5000000");
   }
 
   @Test
