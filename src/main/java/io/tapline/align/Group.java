@@ -83,12 +83,17 @@ final class Group implements Meeting {
   @Override
   public void pass(Timed input) {
     Control control = (Control) input;
+    if (count == 0 && control.asPattern().isPresent()) {
+      around.give(control.asPattern().get());
+      return;
+    }
     switch (control.action()) {
       case FREEZE -> frozen = true;
       case RESUME -> frozen = false;
       case RESET -> retire();
       case MUTE -> mute(control);
       case FORECAST -> refuse(control, "only a channel gives forecasts");
+      case SET -> refuse(control, "only a channel has a model; a group's sensitivity is in groups");
     }
   }
 

@@ -52,6 +52,9 @@ public final class Channel {
   /** Of the latest sample, for the alarms and forecasts that no sample causes. */
   Map<String, String> tags = Map.of();
 
+  /** What set controls have given, which {@link #model} has taken in. */
+  Map<String, String> overrides = Map.of();
+
   private Model model;
   private Event event = Event.NONE;
   private @Nullable String advice;
@@ -73,7 +76,7 @@ public final class Channel {
    * @throws IllegalArgumentException if a newer Tapline wrote the state
    */
   public static Channel restore(byte[] state, Model model) {
-    return ChannelLayout.read(new StateReader(state), model, MsePageStore.inMemory());
+    return ChannelLayout.read(new StateReader(state), _ -> model, MsePageStore.inMemory());
   }
 
   /** The whole channel, for {@link #restore} to continue bit for bit. */
@@ -92,7 +95,7 @@ public final class Channel {
    */
   public void reconfigure(Model next) {
     byte[] state = ChannelLayout.write(this, new StateWriter()).take();
-    ChannelLayout.readInto(this, new StateReader(state), next);
+    ChannelLayout.readInto(this, new StateReader(state), _ -> next);
   }
 
   /** Takes up what was learned under one model, as far as it applies under another. */
@@ -233,6 +236,10 @@ public final class Channel {
         }
         episodes.episode.mute.start(control.length().toMillis(), control.time(), lastTime);
       }
+      case SET -> {
+        return Reject.of(
+            control, Reason.BAD_CONTROL, "a lone Channel takes reconfigure(), not set");
+      }
       default -> control(control.action());
     }
     return null;
@@ -240,7 +247,9 @@ public final class Channel {
 
   /** Freezes, resumes or resets the channel. A reset also ends a freeze, and any episode. */
   public void control(Control.Action action) {
-    if (action == Control.Action.FORECAST || action == Control.Action.MUTE) {
+    if (action != Control.Action.FREEZE
+        && action != Control.Action.RESUME
+        && action != Control.Action.RESET) {
       throw new IllegalArgumentException(action + " needs accept() and a Control");
     }
     episodes.take();

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,9 @@ public final class ChannelLayout {
     if (!channel.tags.isEmpty()) {
       StateSection.TAGS.write(out, section -> section.writeTags(channel.tags));
     }
+    if (!channel.overrides.isEmpty()) {
+      StateSection.OVERRIDES.write(out, section -> section.writeTags(channel.overrides));
+    }
     return out;
   }
 
@@ -91,15 +95,29 @@ public final class ChannelLayout {
   /**
    * Continues a channel. If its bytes have the whole MSE window, they fill the pages.
    *
-   * @param model null for the one that it was saved with, as far as state keeps that
+   * @param model gives it from the channel's {@link #overrides}; null for the one that it was saved
+   *     with, as far as state keeps that
    */
-  public static Channel read(StateReader in, @Nullable Model model, MsePageStore pages) {
+  public static Channel read(
+      StateReader in, @Nullable Function<Map<String, String>, Model> model, MsePageStore pages) {
     Channel channel = new Channel(Model.DEFAULT, pages);
     readInto(channel, in, model);
     return channel;
   }
 
-  static void readInto(Channel channel, StateReader in, @Nullable Model model) {
+  /** The settings that set controls have given a channel. */
+  public static Map<String, String> overrides(Channel channel) {
+    return channel.overrides;
+  }
+
+  /** Gives a channel other overrides, and the model that they make. */
+  public static void override(Channel channel, Map<String, String> overrides, Model model) {
+    channel.overrides = overrides;
+    channel.reconfigure(model);
+  }
+
+  static void readInto(
+      Channel channel, StateReader in, @Nullable Function<Map<String, String>, Model> model) {
     int version = in.readByte();
     StateSection.requireKnown(version, VERSION);
     channel.count = in.readLong();
@@ -107,7 +125,8 @@ public final class ChannelLayout {
     channel.frozen = in.readBoolean();
     SavedSections sections = version < 3 ? Format2.read(version, in) : new SavedSections(in);
     Model saved = modelIn(sections);
-    channel.takeOver(sections, saved, model == null ? saved : model);
+    sections.read(StateSection.OVERRIDES, section -> channel.overrides = section.readTags());
+    channel.takeOver(sections, saved, model == null ? saved : model.apply(channel.overrides));
   }
 
   /** Only what decides whether a later model can go on with what was learned. */

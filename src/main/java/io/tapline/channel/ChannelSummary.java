@@ -18,6 +18,7 @@ import java.util.Optional;
  * @param frozen whether adaptation is stopped
  * @param episode the id of the one that is open; of a silence, if two are
  * @param weights newest tap first
+ * @param intercept what the filter adds to the weighted sum of its inputs, at the next sample
  * @param fitWarning which setting keeps the weights from fitting, if one does
  */
 @SuppressWarnings("ArrayRecordComponent") // A list would box every number.
@@ -30,6 +31,7 @@ public record ChannelSummary(
     boolean frozen,
     Optional<String> episode,
     double[] weights,
+    double intercept,
     Optional<String> fitWarning) {
 
   /** The channel as it is now; empty if it has learned nothing. */
@@ -52,6 +54,7 @@ public record ChannelSummary(
         channel.frozen,
         channel.episodes.openId(),
         learner.filter().weights(),
+        learner.filter().intercept(),
         learner.filter().fitWarning());
   }
 }

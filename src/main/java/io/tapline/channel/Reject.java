@@ -10,8 +10,9 @@ import java.util.Locale;
  * @param origin where the input came from
  * @param payload the start of the input, at most {@link #PAYLOAD_LENGTH} characters; empty if it is
  *     not known
+ * @param subject the channel whose sample it was; empty if that is not known
  */
-public record Reject(Reason reason, String message, Origin origin, String payload)
+public record Reject(Reason reason, String message, Origin origin, String payload, String subject)
     implements Input, Output {
   public static final int PAYLOAD_LENGTH = 200;
 
@@ -44,10 +45,19 @@ public record Reject(Reason reason, String message, Origin origin, String payloa
     }
   }
 
+  /** The reject of an input whose channel is not known. */
+  public Reject(Reason reason, String message, Origin origin, String payload) {
+    this(reason, message, origin, payload, "");
+  }
+
   /** The reject of an input that was decoded, whose bytes are gone by now. */
   public static Reject of(Timed input, Reason reason, String message) {
     return new Reject(
-        reason, "channel " + excerpt(input.channel()) + ": " + message, input.origin(), "");
+        reason,
+        "channel " + excerpt(input.channel()) + ": " + message,
+        input.origin(),
+        "",
+        input instanceof Control ? "" : input.channel());
   }
 
   /** The start of a user's text in quotes, for a message. It never ends in half a character. */

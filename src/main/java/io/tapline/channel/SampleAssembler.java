@@ -23,7 +23,7 @@ public final class SampleAssembler {
 
     void give(Input input);
 
-    void reject(Reason reason, String message);
+    void reject(String channel, Reason reason, String message);
   }
 
   /** Says how the input wrote a number that is rejected. */
@@ -65,6 +65,7 @@ public final class SampleAssembler {
     String why = Sample.isUsable(number) ? ", which input.missing lists" : RANGE;
     String what = entry < 0 ? "the value" : "x[" + entry + "]";
     out.reject(
+        channel,
         entry < 0 ? Reason.BAD_VALUE : Reason.BAD_X,
         what + " of " + Reject.excerpt(channel) + wording.describe(entry, number) + why);
     keepInStep(channel, time, shape, x, out);
@@ -74,6 +75,7 @@ public final class SampleAssembler {
   public void distrust(
       String channel, long time, Shape shape, double[] x, String quality, Outlet out) {
     out.reject(
+        channel,
         Reason.BAD_QUALITY,
         "the quality of %s is %s; input.quality says which are good"
             .formatted(Reject.excerpt(channel), quality));

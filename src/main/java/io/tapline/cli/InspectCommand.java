@@ -5,18 +5,27 @@ import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.tapline.align.GroupSummary;
+import io.tapline.channel.Channel;
+import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.ChannelSummary;
 import io.tapline.channel.Timed;
-import io.tapline.config.TaplineException;
+import io.tapline.config.Glob;
+import io.tapline.config.ModelKeys;
 import io.tapline.filter.FilterSpec;
 import io.tapline.flink.Tapline;
 import io.tapline.local.SavedState;
+import io.tapline.local.SnapshotCopy;
 import io.tapline.local.StateDirectory;
-import io.tapline.local.StoredSnapshot;
+import io.tapline.mse.MsePageStore;
+import io.tapline.state.StateReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -29,6 +38,9 @@ import picocli.CommandLine.Parameters;
     description =
         "Prints the channels in a savepoint or checkpoint, with their weights, and its groups, as JSON Lines.")
 final class InspectCommand implements Callable<Integer> {
+  private static final Pattern JSON_LITERAL =
+      Pattern.compile("true|false|-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d+)?");
+
   @Mixin private SettingsOptions options = new SettingsOptions();
 
   @Parameters(
@@ -38,6 +50,12 @@ final class InspectCommand implements Callable<Integer> {
           "A savepoint, a checkpoint, or a folder of one job's, of which the newest is read. By default the job's state directory.")
   private @Nullable Path path;
 
+  @Option(
+      names = "--channel",
+      paramLabel = "PATTERN",
+      description = "Only the channels and groups of this name, in which * and ? are wildcards.")
+  private String pattern = "*";
+
   @Option(names = "--uid", description = "The step's uid, if a job of your own changed it.")
   private String uid = Tapline.DEFAULT_UID;
 
@@ -45,50 +63,94 @@ final class InspectCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Path stateDirectory = StateDirectory.of(options.load().job());
     Path place = path == null ? stateDirectory : path;
-    StoredSnapshot snapshot =
-        StoredSnapshot.newestIn(place)
-            .orElseThrow(
-                () -> new TaplineException("there is no savepoint or checkpoint in " + place));
-    System.err.println("reading " + snapshot.path());
     JsonFactory factory =
         new JsonFactoryBuilder()
             .rootValueSeparator("")
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .build();
     JsonGenerator json = factory.createGenerator(System.out);
-    SavedState.readChannels(
-        snapshot,
-        uid,
-        (name, state) -> ChannelSummary.of(state).ifPresent(channel -> print(name, channel, json)));
-    SavedState.readGroups(snapshot, group -> print(group, json));
+    Glob wanted = new Glob(pattern);
+    try (SnapshotCopy copy = SnapshotCopy.ofNewestIn(place)) {
+      System.err.println("reading " + copy.source());
+      SavedState.readChannels(
+          copy.snapshot(),
+          uid,
+          (name, state) -> {
+            if (wanted.matches(name)) {
+              print(name, state, json);
+            }
+          });
+      SavedState.readGroups(
+          copy.snapshot(),
+          group -> {
+            if (wanted.matches(group.name())) {
+              print(group, json);
+            }
+          });
+    }
     json.flush();
     return ExitCode.OK;
   }
 
-  private static void print(String name, ChannelSummary channel, JsonGenerator json) {
+  private static void print(String name, byte[] state, JsonGenerator json) {
+    Channel channel = ChannelLayout.read(new StateReader(state), null, MsePageStore.inMemory());
+    Optional<ChannelSummary> learned = ChannelSummary.of(channel);
+    Map<String, String> overrides = ChannelLayout.overrides(channel);
+    if (learned.isEmpty() && overrides.isEmpty()) {
+      return;
+    }
     try {
       json.writeStartObject();
       json.writeStringField("channel", name);
-      writeModel(channel.filter(), json);
-      json.writeNumberField("n", channel.count());
-      json.writeObjectField("ts", channel.lastTime() == Timed.NO_TIME ? null : channel.lastTime());
-      json.writeObjectField("mse", finiteOrNull(channel.mse()));
-      json.writeBooleanField("frozen", channel.frozen());
-      if (channel.episode().isPresent()) {
-        json.writeStringField("episode", channel.episode().get());
+      if (learned.isPresent()) {
+        write(learned.get(), json);
       }
-      json.writeArrayFieldStart("weights");
-      for (double weight : channel.weights()) {
-        json.writeObject(finiteOrNull(weight));
-      }
-      json.writeEndArray();
-      if (channel.fitWarning().isPresent()) {
-        json.writeStringField("advice", channel.fitWarning().get());
+      if (!overrides.isEmpty()) {
+        json.writeObjectFieldStart("set");
+        for (Map.Entry<String, String> setting : overrides.entrySet()) {
+          json.writeFieldName(setting.getKey());
+          writeSetting(ModelKeys.parse(setting.getValue()), json);
+        }
+        json.writeEndObject();
       }
       json.writeEndObject();
       json.writeRaw('\n');
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void writeSetting(Object value, JsonGenerator json) throws IOException {
+    if (value instanceof List<?> list) {
+      json.writeStartArray();
+      for (Object item : list) {
+        writeSetting(item, json);
+      }
+      json.writeEndArray();
+    } else if (JSON_LITERAL.matcher(value.toString()).matches()) {
+      json.writeRawValue(value.toString());
+    } else {
+      json.writeString(value.toString());
+    }
+  }
+
+  private static void write(ChannelSummary channel, JsonGenerator json) throws IOException {
+    writeModel(channel.filter(), json);
+    json.writeNumberField("n", channel.count());
+    json.writeObjectField("ts", channel.lastTime() == Timed.NO_TIME ? null : channel.lastTime());
+    json.writeObjectField("mse", finiteOrNull(channel.mse()));
+    json.writeBooleanField("frozen", channel.frozen());
+    if (channel.episode().isPresent()) {
+      json.writeStringField("episode", channel.episode().get());
+    }
+    json.writeArrayFieldStart("weights");
+    for (double weight : channel.weights()) {
+      json.writeObject(finiteOrNull(weight));
+    }
+    json.writeEndArray();
+    json.writeObjectField("intercept", finiteOrNull(channel.intercept()));
+    if (channel.fitWarning().isPresent()) {
+      json.writeStringField("advice", channel.fitWarning().get());
     }
   }
 

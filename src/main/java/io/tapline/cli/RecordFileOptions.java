@@ -5,7 +5,6 @@ import io.tapline.channel.Forecast;
 import io.tapline.channel.Output;
 import io.tapline.config.Models;
 import io.tapline.config.OutputSettings;
-import io.tapline.config.SettingsException;
 import io.tapline.config.TaplineException;
 import io.tapline.format.output.OutputEncoder;
 import java.io.BufferedOutputStream;
@@ -36,15 +35,11 @@ final class RecordFileOptions {
   private @Nullable Path forecasts;
 
   /** Whether a file is wanted. Refuses one that cannot be written before the work starts. */
-  boolean isWantedBeside(RecordingOptions recording, Models models) throws IOException {
+  boolean isWantedBeside(RecordingOptions recording) throws IOException {
     if (alarms != null) {
       recording.claimFile(alarms, "--alarms", ALARMS);
     }
     if (forecasts != null) {
-      if (!models.hasForecasts()) {
-        throw new SettingsException(
-            "--forecasts needs a horizon, such as --set model.forecast.horizon=24h");
-      }
       recording.claimFile(forecasts, "--forecasts", FORECASTS);
     }
     return alarms != null || forecasts != null;
@@ -79,6 +74,7 @@ final class RecordFileOptions {
     private final Class<? extends Output> kind;
     private final String what;
     private final OutputStream out;
+    private boolean empty = true;
 
     private RecordFile(
         Path path, Class<? extends Output> kind, String what, OutputSettings settings)
@@ -94,6 +90,7 @@ final class RecordFileOptions {
     public void accept(Output output) {
       try {
         if (kind.isInstance(output)) {
+          empty = false;
           encoder.writeLine(output, out);
           // Whoever follows a live pipe's records must not wait for a buffer to fill.
           out.flush();
@@ -102,6 +99,10 @@ final class RecordFileOptions {
         throw new TaplineException(
             "cannot write " + what + " to " + path + ": " + e.getMessage(), e);
       }
+    }
+
+    boolean isEmpty() {
+      return empty;
     }
 
     @Override

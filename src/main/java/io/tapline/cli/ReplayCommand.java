@@ -4,6 +4,7 @@ import io.tapline.align.InMemoryAligner;
 import io.tapline.channel.Output;
 import io.tapline.cli.RecordFileOptions.RecordFile;
 import io.tapline.config.Settings;
+import io.tapline.config.SettingsException;
 import io.tapline.config.TaplineException;
 import io.tapline.lab.report.Report;
 import io.tapline.order.InMemoryChannels;
@@ -39,7 +40,7 @@ final class ReplayCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Settings settings = options.load();
     Optional<Path> page = reportOption.pageBeside(input);
-    boolean writesRecords = recordFiles.isWantedBeside(input, settings.models());
+    boolean writesRecords = recordFiles.isWantedBeside(input);
     boolean writesFiles = residualOption.isWantedBeside(input) || writesRecords || page.isPresent();
     ReplayOutput output = new ReplayOutput(settings.output(), /* stopsWithReader= */ !writesFiles);
     recordFiles.warnOfOmissions(settings.models(), output::warn);
@@ -56,6 +57,11 @@ final class ReplayCommand implements Callable<Integer> {
       if (residual != null) {
         residual.finish(output::warn);
       }
+      // Known only now, since a set control in the recording may give one.
+      if (forecasts != null && forecasts.isEmpty() && !settings.models().hasForecasts()) {
+        throw new SettingsException(
+            "--forecasts needs a horizon, such as --set model.forecast.horizon=24h");
+      }
       page.ifPresent(path -> report.write(path, input.name(), channels.byName()));
     } catch (ReplayOutput.ReaderGone e) {
       return ExitCode.OK;
@@ -67,7 +73,7 @@ final class ReplayCommand implements Callable<Integer> {
       Recording recording, Settings settings, ReplayOutput output, Consumer<Output> outputs) {
     InMemoryChannels channels =
         new InMemoryChannels(
-            settings.models()::forChannel, settings.job().maxChannels(), outputs, output::advise);
+            settings.models(), settings.job().maxChannels(), outputs, output::advise);
     try {
       InMemoryAligner.read(
           inputs -> recording.read(inputs, output::warn),

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * remembered. Each takes as little as it can. Not a regular expression, whose backtracking would
  * let one long channel name stall the job.
  */
-final class Glob implements Serializable {
+public final class Glob implements Serializable {
   private static final long serialVersionUID = 1;
 
   private static final Pattern STAR = Pattern.compile("\\*|\\{([\\p{L}_][\\p{L}\\p{N}_-]*)}");
@@ -27,7 +27,7 @@ final class Glob implements Serializable {
   /** The variable of each *; empty for a plain one. */
   private final String[] stars;
 
-  Glob(String text) {
+  public Glob(String text) {
     this.text = text;
     pattern = STAR.matcher(text).replaceAll("*");
     stars =
@@ -68,7 +68,7 @@ final class Glob implements Serializable {
         .replaceAll(star -> Matcher.quoteReplacement(values.getOrDefault(star.group(1), "")));
   }
 
-  boolean matches(String name) {
+  public boolean matches(String name) {
     return match(name, new int[2 * stars.length]);
   }
 

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.function.DoublePredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Typed access to the settings under one key. It notes each key asked for, to refuse the rest. */
 final class Section {
@@ -23,23 +24,54 @@ final class Section {
       Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
 
   private final Map<String, Object> values;
-  private final Map<String, String> environment;
+
+  /** Null where {@code ${...}} is mere text. */
+  private final @Nullable Map<String, String> environment;
+
   private final Set<String> known;
   private final String prefix;
 
-  Section(Map<String, Object> values, Map<String, String> environment) {
+  Section(Map<String, Object> values, @Nullable Map<String, String> environment) {
     this(values, environment, new LinkedHashSet<>(), "");
   }
 
   private Section(
       Map<String, Object> values,
-      Map<String, String> environment,
+      @Nullable Map<String, String> environment,
       Set<String> known,
       String prefix) {
     this.values = values;
     this.environment = environment;
     this.known = known;
     this.prefix = prefix;
+  }
+
+  /** A section of that name whose text is taken as it stands, since it may come from a topic. */
+  static Section literal(String name, Map<String, Object> entries) {
+    Map<String, Object> values = new LinkedHashMap<>();
+    entries.forEach((key, value) -> values.put(name + "." + key, value));
+    return new Section(values, null).section(name);
+  }
+
+  /** This section's entries, with the environment's variables filled in. */
+  Map<String, Object> expanded() {
+    Map<String, Object> entries = entries();
+    entries.replaceAll((key, value) ->
+        switch (value) {
+          case String text -> expanded(text);
+          case List<?> list -> list.stream().map(item -> expanded(item.toString())).toList();
+          default -> value;
+        });
+    return entries;
+  }
+
+  /** A key that the model's rule does not read may name a variable that is not set. */
+  private String expanded(String text) {
+    try {
+      return expand("", text);
+    } catch (SettingsException _) {
+      return text;
+    }
   }
 
   Section section(String key) {
@@ -220,10 +252,14 @@ final class Section {
   }
 
   private String expand(String key, String text) {
+    Map<String, String> variables = environment;
+    if (variables == null) {
+      return text;
+    }
     return VARIABLE
         .matcher(text)
         .replaceAll(match -> {
-          String value = environment.get(match.group(1));
+          String value = variables.get(match.group(1));
           if (value == null) {
             throw refuse(key, "needs the environment variable " + match.group(1));
           }

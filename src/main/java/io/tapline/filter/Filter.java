@@ -31,6 +31,11 @@ public interface Filter {
   /** A copy of the present weights, newest tap first. */
   double[] weights();
 
+  /** What it adds to the weighted sum of its inputs, at the next sample. */
+  default double intercept() {
+    return 0;
+  }
+
   /** Writes what the filter has learned, as sections. Called between samples. */
   void save(StateWriter out);
 

@@ -17,7 +17,11 @@ import io.tapline.order.ChannelTable;
 import io.tapline.order.LiveChannels;
 import io.tapline.order.ReorderBuffer;
 import java.time.Duration;
+import java.util.List;
 import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -63,6 +67,10 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
   private transient Retirement retirement;
   private transient ChannelMetrics counts;
   private transient TimestampedCollector<Output> collector;
+
+  /** Not empty if a restore must look for deadlines, which a set control may have given. */
+  private transient ListState<Boolean> watchedSilence;
+
   private transient boolean hasRefused;
   private transient @Nullable String kernel;
 
@@ -102,7 +110,7 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
     retirement = new Retirement(context.getOperatorStateStore(), retireAfter);
     channels =
         batch
-            ? new LiveChannels(models::forChannel, limit)
+            ? new LiveChannels(models, limit)
             : new ChannelStore(
                 backend,
                 context,
@@ -113,6 +121,7 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
     runner =
         new ChannelRunner(
             channels,
+            models,
             limit,
             heap.forLanes(),
             host.bytesForBatch(heap),
@@ -121,7 +130,12 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
             new AdviceLog());
     heldInputs = new HeldInputs(backend, context.getKeyedStateStore());
     runner.held().restore(heldInputs.read());
-    if (channels instanceof ChannelStore store && models.watchesSilence()) {
+    watchedSilence =
+        context
+            .getOperatorStateStore()
+            .getUnionListState(new ListStateDescriptor<>("watched-silence", Types.BOOLEAN));
+    if (channels instanceof ChannelStore store
+        && (models.watchesSilence() || watchedSilence.get().iterator().hasNext())) {
       store.forEach(runner.silences()::hear);
     }
     counts =
@@ -200,6 +214,7 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
       store.snapshot();
     }
     heldInputs.write(runner.held().snapshot());
+    watchedSilence.update(runner.silences().isUsed() ? List.of(true) : List.of());
     retirement.snapshot();
     counts.snapshot();
     logKernel();

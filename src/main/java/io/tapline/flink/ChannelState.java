@@ -8,6 +8,8 @@ import io.tapline.state.StateReader;
 import io.tapline.state.StateWriter;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.function.Function;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
@@ -64,7 +66,7 @@ public final class ChannelState {
     return length;
   }
 
-  Channel restore(Model model, MsePageStore pages) {
+  Channel restore(Function<Map<String, String>, Model> model, MsePageStore pages) {
     return ChannelLayout.read(new StateReader(buffer, length), model, pages);
   }
 

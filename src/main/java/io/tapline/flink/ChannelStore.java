@@ -5,6 +5,7 @@ import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Control;
 import io.tapline.channel.Model;
 import io.tapline.config.Models;
+import io.tapline.config.SettingsException;
 import io.tapline.mse.MsePageStore;
 import io.tapline.order.ChannelLimit;
 import io.tapline.order.ChannelTable;
@@ -16,7 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 import org.apache.flink.api.common.state.ListState;
@@ -47,7 +48,7 @@ final class ChannelStore implements ChannelTable {
   private static final class Entry {
     final String name;
     final Channel channel;
-    long lastActive;
+    long lastActive = ChannelState.RETIRED;
     boolean dirty;
 
     /** As of the last time it was read or written; 0 for a new channel. */
@@ -60,6 +61,10 @@ final class ChannelStore implements ChannelTable {
       this.name = name;
       this.channel = channel;
     }
+
+    boolean isNew() {
+      return footprint == 0 && !dirty;
+    }
   }
 
   private final KeyedStateBackend<String> backend;
@@ -71,6 +76,7 @@ final class ChannelStore implements ChannelTable {
   private final long cacheLimit;
   private final ChannelLimit limit;
   private final Map<String, Entry> cache = new LinkedHashMap<>();
+  private final AdviceLog advice = new AdviceLog();
   private final StateWriter writer = new StateWriter();
   private long cachedBytes;
   private long misses;
@@ -110,16 +116,37 @@ final class ChannelStore implements ChannelTable {
 
   @Override
   public @Nullable Channel forUpdate(String name) {
-    Entry entry = cache.get(name);
-    if (entry == null) {
-      entry = readUncached(name);
-      if (entry == null) {
-        return null;
+    Entry entry = entry(name);
+    if (entry.lastActive == ChannelState.RETIRED) {
+      if (limit.isFull()) {
+        return turnAway(entry);
       }
+      limit.addChannels(1);
     }
     entry.dirty = true;
     entry.lastActive = runningTime.getAsLong();
     return entry.channel;
+  }
+
+  /** One that has had only controls is kept as a retired one is. */
+  @Override
+  public @Nullable Channel forControl(String name, boolean mayBeNew) {
+    Entry entry = entry(name);
+    if (entry.isNew() && !(mayBeNew && limit.await())) {
+      return turnAway(entry);
+    }
+    entry.dirty = true;
+    if (entry.lastActive != ChannelState.RETIRED) {
+      entry.lastActive = runningTime.getAsLong();
+    }
+    return entry.channel;
+  }
+
+  private @Nullable Channel turnAway(Entry entry) {
+    if (entry == uncached && !entry.dirty) {
+      uncached = null;
+    }
+    return null;
   }
 
   @Override
@@ -153,7 +180,19 @@ final class ChannelStore implements ChannelTable {
   }
 
   private Channel copyOf(String name, ChannelState saved) {
-    return saved.restore(models.forChannel(name), MsePageStore.inMemory());
+    return saved.restore(overrides -> modelOf(name, overrides), MsePageStore.inMemory());
+  }
+
+  private Model modelOf(String name, Map<String, String> overrides) {
+    try {
+      return models.forChannel(name, overrides, Set.of());
+    } catch (SettingsException e) {
+      advice.accept(
+          name,
+          "what set controls gave it does not go with the present settings, and is not used: "
+              + e.getMessage());
+      return models.forChannel(name);
+    }
   }
 
   /** Resets each channel not active since that running time, and then gives it to be seen off. */
@@ -167,7 +206,7 @@ final class ChannelStore implements ChannelTable {
     });
     for (String name : silent) {
       uncache(name);
-      Entry entry = Objects.requireNonNull(read(name));
+      Entry entry = read(name);
       entry.channel.control(Control.Action.RESET);
       entry.lastActive = ChannelState.RETIRED;
       entry.dirty = true;
@@ -192,7 +231,11 @@ final class ChannelStore implements ChannelTable {
         + (saved.isRetired() ? saved.length() : limit.fullSize(channel, saved.length()));
   }
 
-  private @Nullable Entry readUncached(String name) {
+  private Entry entry(String name) {
+    Entry cached = cache.get(name);
+    if (cached != null) {
+      return cached;
+    }
     if (uncached == null || !uncached.name.equals(name)) {
       settleUncached();
       uncached = read(name);
@@ -225,23 +268,17 @@ final class ChannelStore implements ChannelTable {
     }
   }
 
-  /** Null for a new channel that has no room. */
-  private @Nullable Entry read(String name) {
+  private Entry read(String name) {
     try {
       backend.setCurrentKey(name);
       ChannelState saved = state.value();
-      if (saved == null || saved.isRetired()) {
-        if (limit.isFull()) {
-          return null;
-        }
-        limit.addChannels(1);
-      }
-      Model model = models.forChannel(name);
       MsePageStore pages = new KeyedPages(backend, pageState, name);
-      Channel channel =
-          saved == null ? ChannelLayout.blank(model, pages) : saved.restore(model, pages);
-      Entry entry = new Entry(name, channel);
-      entry.footprint = saved == null ? 0 : footprint(name, saved, channel);
+      if (saved == null) {
+        return new Entry(name, ChannelLayout.blank(models.forChannel(name), pages));
+      }
+      Entry entry = new Entry(name, saved.restore(overrides -> modelOf(name, overrides), pages));
+      entry.lastActive = saved.lastActive();
+      entry.footprint = footprint(name, saved, entry.channel);
       return entry;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

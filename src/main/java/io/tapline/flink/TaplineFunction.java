@@ -92,7 +92,8 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
     Channel channel =
         saved.bytes == null
             ? ChannelLayout.blank(channelModel, new ViewPages(pages))
-            : ChannelLayout.read(new StateReader(saved.bytes), channelModel, new ViewPages(pages));
+            : ChannelLayout.read(
+                new StateReader(saved.bytes), _ -> channelModel, new ViewPages(pages));
     Output output = channel.process(sample);
     channel.takeAdvice().ifPresent(advice -> adviceLog.accept(sample.channel(), advice));
     // A new array each time: Flink writes state back only if it compares unequal.

@@ -103,12 +103,16 @@ public final class RecordContext implements SampleAssembler.Outlet {
     out.accept(input);
   }
 
-  @Override
   public void reject(Reject.Reason reason, String message) {
+    reject("", reason, message);
+  }
+
+  @Override
+  public void reject(String channel, Reject.Reason reason, String message) {
     // The decoder stops when the room is full, or before the first byte that is not UTF-8.
     CharBuffer payload = CharBuffer.allocate(Math.min(to - from, Reject.PAYLOAD_LENGTH));
     UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, from, to - from), payload, true);
-    give(new Reject(reason, message, origin, payload.flip().toString()));
+    give(new Reject(reason, message, origin, payload.flip().toString(), channel));
   }
 
   public void reject(BadRecord fault) {

@@ -71,8 +71,7 @@ public final class SavedState {
             .executeAndCollect()) {
       saved.forEachRemaining(state -> states.accept(state.f0, state.f1));
     } catch (Exception e) {
-      throw new TaplineException(
-          "cannot read the channels in " + snapshot.path() + ": " + Causes.root(e), e);
+      throw new TaplineException("cannot read the saved channels: " + Causes.root(e), e);
     }
   }
 

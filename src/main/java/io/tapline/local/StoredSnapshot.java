@@ -21,7 +21,7 @@ import org.apache.flink.state.api.runtime.SavepointLoader;
  */
 public record StoredSnapshot(Path path, CheckpointMetadata metadata) {
   /** Flink writes this file last, under another name until it is whole. */
-  private static final String METADATA = "_metadata";
+  static final String METADATA = "_metadata";
 
   /** Deep enough for a state directory: job name, kind, snapshot, file. */
   private static final int DEPTH = 4;

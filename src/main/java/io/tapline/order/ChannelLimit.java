@@ -14,12 +14,16 @@ import java.util.OptionalInt;
  * it, a producer that puts an id in the name would end the job, and every restart of it.
  */
 public final class ChannelLimit {
+  /** Names that have had only controls get a room of their own, at least this large. */
+  private static final int MIN_AWAITED = 100_000;
+
   private final long maxChannels;
   private final long maxBytes;
   private final String refusal;
   private final IdentityHashMap<Model, Integer> usualLengths = new IdentityHashMap<>();
   private long channels;
   private long bytes;
+  private long awaited;
 
   private ChannelLimit(long maxChannels, long maxBytes, String refusal) {
     this.maxChannels = maxChannels;
@@ -51,6 +55,11 @@ public final class ChannelLimit {
     return channels >= maxChannels || bytes >= maxBytes;
   }
 
+  /** Counts a name that has had only a control, if there is room for one more. */
+  public boolean await() {
+    return bytes < maxBytes && ++awaited <= Math.max(MIN_AWAITED, maxChannels);
+  }
+
   /** How much of the limit is used, from 0; past 1 if the channels are older than the limit. */
   public double usage() {
     return isBoundless()
@@ -75,10 +84,14 @@ public final class ChannelLimit {
   /** What a channel's state may grow to, from its length now. One yet to start counts as usual. */
   public long fullSize(Channel channel, int length) {
     OptionalInt room = ChannelLayout.roomToGrow(channel);
-    return (long) channel.model().mseWindow() * Double.BYTES
-        + (room.isPresent()
-            ? length + room.getAsInt()
-            : usualLengths.computeIfAbsent(channel.model(), ChannelLimit::usualLength));
+    long window = (long) channel.model().mseWindow() * Double.BYTES;
+    if (room.isPresent()) {
+      return window + length + room.getAsInt();
+    }
+    return window
+        + (ChannelLayout.overrides(channel).isEmpty()
+            ? usualLengths.computeIfAbsent(channel.model(), ChannelLimit::usualLength)
+            : usualLength(channel.model()));
   }
 
   private static int usualLength(Model model) {

@@ -3,8 +3,10 @@ package io.tapline.order;
 import io.tapline.channel.Block;
 import io.tapline.channel.BlockResult;
 import io.tapline.channel.Channel;
+import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Control;
 import io.tapline.channel.Input;
+import io.tapline.channel.Model;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
@@ -12,13 +14,17 @@ import io.tapline.channel.Sample;
 import io.tapline.channel.Skip;
 import io.tapline.channel.Timed;
 import io.tapline.channel.Unordered;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Takes each input past the limit on channels, through its wait if it has one, to its channel. */
 public final class ChannelRunner implements Consumer<Input> {
   private final ChannelTable channels;
+  private final ModelTable models;
   private final ChannelLimit limit;
   private final Consumer<Output> outputs;
   private final BiConsumer<String, String> advice;
@@ -36,6 +42,7 @@ public final class ChannelRunner implements Consumer<Input> {
    */
   public ChannelRunner(
       ChannelTable channels,
+      ModelTable models,
       ChannelLimit limit,
       long laneBytes,
       long batchBytes,
@@ -43,6 +50,7 @@ public final class ChannelRunner implements Consumer<Input> {
       Consumer<Output> outputs,
       BiConsumer<String, String> advice) {
     this.channels = channels;
+    this.models = models;
     this.limit = limit;
     this.outputs = outputs;
     this.advice = advice;
@@ -60,6 +68,7 @@ public final class ChannelRunner implements Consumer<Input> {
       outputs.accept(
           Reject.of(control, Reject.Reason.BAD_CONTROL, "it names a group, and there are none"));
     } else if (input instanceof Unordered unordered
+        && !(bare instanceof Control)
         && !reorder.holds(input.channel())
         && !channels.admit(input.channel())) {
       refuse(unordered.input());
@@ -97,11 +106,53 @@ public final class ChannelRunner implements Consumer<Input> {
   }
 
   private void process(Timed input) {
-    Channel channel = channels.forUpdate(input.channel());
-    if (channel == null) {
+    if (input instanceof Control control) {
+      obey(control);
+    } else if (channels.forUpdate(input.channel()) instanceof Channel channel) {
+      run(input, channel);
+    } else {
       refuse(input);
+    }
+  }
+
+  private void obey(Control control) {
+    Optional<Reject> asPattern = control.asPattern();
+    Channel channel = channels.forControl(control.channel(), asPattern.isEmpty());
+    if (channel == null) {
+      outputs.accept(asPattern.orElseGet(() -> limit.refuse(control)));
+    } else if (control.action() == Control.Action.SET) {
+      set(control, channel);
+    } else {
+      run(control, channel);
+    }
+  }
+
+  private void set(Control control, Channel channel) {
+    Map<String, String> overrides = new TreeMap<>();
+    if (!control.settings().isEmpty()) {
+      overrides.putAll(ChannelLayout.overrides(channel));
+    }
+    control
+        .settings()
+        .forEach((key, text) -> {
+          // A null for "forecast" also drops the keys inside it.
+          overrides.keySet().removeIf(old -> text.isEmpty() && (old + ".").startsWith(key + "."));
+          if (!text.isEmpty()) {
+            overrides.put(key, text);
+          }
+        });
+    Model model;
+    try {
+      model = models.forChannel(control.channel(), overrides, control.settings().keySet());
+    } catch (IllegalArgumentException e) {
+      outputs.accept(Reject.of(control, Reject.Reason.BAD_CONTROL, String.valueOf(e.getMessage())));
       return;
     }
+    ChannelLayout.override(channel, overrides, model);
+    silences.adopt(control.channel(), channel);
+  }
+
+  private void run(Timed input, Channel channel) {
     boolean watched = !channel.model().silentAfter().isZero();
     if (watched && (input instanceof Sample || input instanceof Block)) {
       silences.anticipate(input);

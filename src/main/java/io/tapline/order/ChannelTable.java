@@ -12,6 +12,13 @@ public interface ChannelTable {
   @Nullable Channel forUpdate(String name);
 
   /**
+   * As {@link #forUpdate}, but a new one does not count as a channel until it has a sample.
+   *
+   * @param mayBeNew false for null in place of a new one
+   */
+  @Nullable Channel forControl(String name, boolean mayBeNew);
+
+  /**
    * Keeps a place for a channel whose input has to wait, so that channels are let in as they
    * arrive. False if it is new and there is no room.
    */

@@ -2,13 +2,11 @@ package io.tapline.order;
 
 import io.tapline.channel.Channel;
 import io.tapline.channel.Input;
-import io.tapline.channel.Model;
 import io.tapline.channel.Output;
 import io.tapline.channel.Unordered;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** Any number of channels in memory: what the Flink job does, without Flink. */
 public final class InMemoryChannels implements Consumer<Input> {
@@ -27,7 +25,7 @@ public final class InMemoryChannels implements Consumer<Input> {
    * @param advice takes a channel's name and which of its settings to change
    */
   public InMemoryChannels(
-      Function<String, Model> models,
+      ModelTable models,
       int maxChannels,
       Consumer<Output> outputs,
       BiConsumer<String, String> advice) {
@@ -37,7 +35,14 @@ public final class InMemoryChannels implements Consumer<Input> {
     channels = new LiveChannels(models, limit);
     runner =
         new ChannelRunner(
-            channels, limit, memory / 4, 0, SilenceWatch.Clock.SAMPLE_TIME, outputs, advice);
+            channels,
+            models,
+            limit,
+            memory / 4,
+            0,
+            SilenceWatch.Clock.SAMPLE_TIME,
+            outputs,
+            advice);
   }
 
   @Override

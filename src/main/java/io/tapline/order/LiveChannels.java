@@ -2,12 +2,12 @@ package io.tapline.order;
 
 import io.tapline.channel.Channel;
 import io.tapline.channel.ChannelLayout;
-import io.tapline.channel.Model;
 import io.tapline.state.StateWriter;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Channels that are objects in memory for all of their life. */
@@ -16,7 +16,11 @@ public final class LiveChannels implements ChannelTable {
   public static final int OVERHEAD_BYTES = 2000;
 
   private final Map<String, Channel> byName = new LinkedHashMap<>();
-  private final Function<String, Model> models;
+
+  /** Those that have had only controls. */
+  private final Map<String, Channel> awaited = new HashMap<>();
+
+  private final ModelTable models;
   private final ChannelLimit limit;
   private final StateWriter scale = new StateWriter();
 
@@ -24,7 +28,7 @@ public final class LiveChannels implements ChannelTable {
   private @Nullable Channel unweighed;
 
   /** Starts with none. */
-  public LiveChannels(Function<String, Model> models, ChannelLimit limit) {
+  public LiveChannels(ModelTable models, ChannelLimit limit) {
     this.models = models;
     this.limit = limit;
   }
@@ -33,6 +37,16 @@ public final class LiveChannels implements ChannelTable {
   public @Nullable Channel forUpdate(String name) {
     Channel channel = byName.get(name);
     return channel == null ? create(name) : channel;
+  }
+
+  @Override
+  public @Nullable Channel forControl(String name, boolean mayBeNew) {
+    Channel channel = byName.getOrDefault(name, awaited.get(name));
+    if (channel == null && mayBeNew && limit.await()) {
+      channel = blank(name);
+      awaited.put(name, channel);
+    }
+    return channel;
   }
 
   @Override
@@ -54,11 +68,15 @@ public final class LiveChannels implements ChannelTable {
     if (limit.isFull()) {
       return null;
     }
-    Channel channel = new Channel(models.apply(name));
+    Channel channel = Objects.requireNonNullElseGet(awaited.remove(name), () -> blank(name));
     byName.put(name, channel);
     limit.addChannels(1);
-    limit.addBytes(OVERHEAD_BYTES + 2L * name.length());
     unweighed = channel;
     return channel;
+  }
+
+  private Channel blank(String name) {
+    limit.addBytes(OVERHEAD_BYTES + 2L * name.length());
+    return new Channel(models.forChannel(name));
   }
 }

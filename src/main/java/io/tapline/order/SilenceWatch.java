@@ -44,6 +44,7 @@ public final class SilenceWatch {
   private final NavigableSet<Deadline> queue =
       new TreeSet<>(Comparator.<Deadline>comparingLong(d -> d.lookAt).thenComparing(d -> d.name));
   private long watermark = Long.MIN_VALUE;
+  private boolean used;
   private long listened;
   private long resumedAt = Long.MIN_VALUE;
 
@@ -56,9 +57,24 @@ public final class SilenceWatch {
   public void hear(String name, Channel channel) {
     long now = clock == Clock.SAMPLE_TIME ? channel.lastTime() : listened + MAX_STEP_MILLIS;
     if (now != Timed.NO_TIME && channel.patience().isPresent()) {
+      used = true;
       byName.computeIfAbsent(name, Deadline::new).heardAt = now;
       review(name, channel);
     }
+  }
+
+  /** Takes up another model, which may be the channel's first to have a limit. */
+  void adopt(String name, Channel channel) {
+    if (byName.containsKey(name)) {
+      review(name, channel);
+    } else {
+      hear(name, channel);
+    }
+  }
+
+  /** Whether any channel has had a deadline. */
+  public boolean isUsed() {
+    return used;
   }
 
   /** Takes up what a control has changed. */

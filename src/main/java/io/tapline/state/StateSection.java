@@ -29,7 +29,8 @@ public enum StateSection {
   SET_ASIDE(19, 1),
   RUNAWAY_GUARD(20, 1),
   EPISODES(21, 1),
-  TAGS(22, 1);
+  TAGS(22, 1),
+  OVERRIDES(23, 1);
 
   final int tag;
   final int version;

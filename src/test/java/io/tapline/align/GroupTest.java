@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -180,7 +181,7 @@ class GroupTest {
   }
 
   private static Control control(Control.Action action, Duration length) {
-    return new Control("p0", Timed.NO_TIME, action, Origin.NONE, length, true);
+    return new Control("p0", Timed.NO_TIME, action, Origin.NONE, length, true, Map.of());
   }
 
   private static int step(Sample sample) {

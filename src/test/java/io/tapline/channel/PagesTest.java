@@ -32,7 +32,7 @@ class PagesTest {
       assertThat(whole.process(sample)).isEqualTo(expected);
       assertThat(paged.process(sample)).isEqualTo(expected);
       whole = Channel.restore(whole.save(), model);
-      paged = ChannelLayout.read(new StateReader(bytes(paged)), model, pages);
+      paged = ChannelLayout.read(new StateReader(bytes(paged)), _ -> model, pages);
     }
     assertThat(paged.save()).isEqualTo(undisturbed.save());
   }
@@ -53,7 +53,7 @@ class PagesTest {
   @ParameterizedTest
   @ValueSource(strings = {"mse-window: 100", "mse-window: 400", "mse-window: 300, taps: 3"})
   void settingsThatEndTheWindowFreeThem(String settings) {
-    ChannelLayout.read(new StateReader(bytes(paged())), model(settings), pages);
+    ChannelLayout.read(new StateReader(bytes(paged())), _ -> model(settings), pages);
     assertThat(pages.get(0)).isNull();
   }
 

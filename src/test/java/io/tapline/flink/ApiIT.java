@@ -39,8 +39,7 @@ class ApiIT {
                     .withRegressors(new double[i % 2]))
             .toList();
     List<Output> expected = new ArrayList<>();
-    samples.forEach(
-        new InMemoryChannels(models::forChannel, 0, expected::add, (channel, advice) -> {}));
+    samples.forEach(new InMemoryChannels(models, 0, expected::add, (channel, advice) -> {}));
     var env =
         StreamExecutionEnvironment.createLocalEnvironment(
             2, LocalFlink.options(Map.of("pipeline.generic-types", "false")));
@@ -102,8 +101,7 @@ class ApiIT {
             .mapToObj(i -> Sample.of("c" + random.nextInt(7), Timed.NO_TIME, random.nextGaussian()))
             .toList();
     List<Output> expected = new ArrayList<>();
-    samples.forEach(
-        new InMemoryChannels(models::forChannel, 0, expected::add, (channel, advice) -> {}));
+    samples.forEach(new InMemoryChannels(models, 0, expected::add, (channel, advice) -> {}));
     var env = StreamExecutionEnvironment.createLocalEnvironment(2, LocalFlink.options(Map.of()));
     env.setRuntimeMode(mode);
 

@@ -19,6 +19,7 @@ import io.tapline.order.SilenceWatch.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
@@ -58,8 +59,7 @@ class ChannelOperatorTest {
   void theCacheChangesNoResultThroughEvictionsAndRestores() throws Exception {
     Random random = new Random(1);
     List<Output> expected = new ArrayList<>();
-    InMemoryChannels plain =
-        new InMemoryChannels(MODELS::forChannel, 0, expected::add, (name, advice) -> {});
+    InMemoryChannels plain = new InMemoryChannels(MODELS, 0, expected::add, (name, advice) -> {});
     restart(Duration.ZERO, 0);
     for (int n = 0; n < 4000; n++) {
       // A few channels come often, and the rest seldom.
@@ -203,6 +203,31 @@ class ChannelOperatorTest {
     passSeconds(30, true);
     listen(1);
     assertThat(alarms()).containsExactly("quiet@1 open silent", "quiet@1 closed silent");
+  }
+
+  @Test
+  void whatIsSetOutlivesRestartsAndTakesNoChannelsPlace() throws Exception {
+    models = Models.parse("");
+    restart(Duration.ZERO, 1);
+    harness.processElement(Control.set("typo", Map.of("taps", "3")), 0);
+    harness.processElement(Control.set("a", Map.of("silent-after", "60s")), 0);
+    restart(Duration.ZERO, 1);
+    assertThat(send("a")).isInstanceOf(Result.class);
+    assertThat(send("typo")).isInstanceOf(Reject.class);
+
+    restart(Duration.ZERO, 1);
+    listen(70);
+    assertThat(alarms()).containsExactly("a@1 open silent");
+  }
+
+  @Test
+  void whatIsSetGivesWayToSettingsThatItDoesNotSuit() throws Exception {
+    restart(Duration.ZERO, 0);
+    harness.processElement(Control.set("a", Map.of("taps", "3")), 0);
+    models = Models.parse("{rule: nlms, weights: [0, 0]}");
+    restart(Duration.ZERO, 0);
+
+    assertThat(send("a")).isInstanceOf(Result.class);
   }
 
   /** Moves the watermark on as a job does that keeps up. */

@@ -34,7 +34,7 @@ class ChannelStateTest {
 
       assertThat(read.lastActive()).isEqualTo(n);
       assertThat(read.bytes()).isEqualTo(ChannelLayout.write(channel, writer).take());
-      assertThat(state.restore(Model.DEFAULT, MsePageStore.inMemory()).save())
+      assertThat(state.restore(_ -> Model.DEFAULT, MsePageStore.inMemory()).save())
           .isEqualTo(channel.save());
     }
   }

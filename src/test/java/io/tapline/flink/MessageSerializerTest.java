@@ -55,7 +55,8 @@ class MessageSerializerTest {
             new Control("a", 9, Control.Action.RESUME, Origin.line(4)),
             new Reject(Reject.Reason.BAD_TIME, "why", origin, "what"),
             new Result("a", 1L << 33, 2, 3, 4, 5, 6, 7, true, Event.LATE, 8, 9, 10, Map.of()),
-            new Control("g", 9, Control.Action.MUTE, origin, Duration.ofHours(2), true),
+            Control.set("a", Map.of("taps", "3")),
+            new Control("g", 9, Control.Action.MUTE, origin, Duration.ofHours(2), true, Map.of()),
             new Unordered(new Routed("g:p1", Sample.of("p1/flow", 1, 2), true), 3),
             new GroupResult("p1", 1, 2, 3, true, Map.of()),
             new Alarm(

@@ -92,8 +92,8 @@ class RecoveryIT {
   }
 
   @Test
-  void regainsForecastsToTheirOwnTopic() throws IOException {
-    settings.add("--set=model.forecast={horizon: 5, every: 7}");
+  void regainsForecastsAndAlarmsToTheirOwnTopics() throws IOException {
+    settings.add("--set=model={sensitivity: 5, forecast: {horizon: 5, every: 7}}");
     crashBeforeCommit();
     broker.awaitTransactionTimeout();
     sendThird(2);
@@ -104,9 +104,17 @@ class RecoveryIT {
     Path samples = Files.write(folder.resolve("samples.jsonl"), RECORDS);
     Child replay =
         Child.tapline(
-            folder, "replay", samples.toString(), settings.get(0), "--forecasts=" + forecasts);
+            folder,
+            "replay",
+            samples.toString(),
+            settings.get(0),
+            "--forecasts=" + forecasts,
+            "--alarms=alarms.jsonl");
     assertThat(kafka.read("residuals"))
         .containsExactlyInAnyOrderElementsOf(replay.exits(0).out().lines().toList());
+    assertThat(kafka.read("tapline-alarms"))
+        .hasSizeGreaterThan(20)
+        .containsExactlyInAnyOrderElementsOf(Files.readAllLines(folder.resolve("alarms.jsonl")));
     assertThat(kafka.read("tapline-forecasts"))
         .hasSizeGreaterThan(800)
         .containsExactlyInAnyOrderElementsOf(Files.readAllLines(forecasts));

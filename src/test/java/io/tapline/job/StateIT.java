@@ -11,7 +11,9 @@ import io.tapline.testing.Readings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -60,6 +62,27 @@ class StateIT extends JobFixture {
     assertThat(JSON.readTree(warm).get("prediction").asDouble())
         .isEqualTo(channel.get("weights").get(1).asDouble())
         .isNotZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"hashmap", "rocksdb"})
+  void inspectsARunningJobAndShowsWhatWasSet(String backend) throws IOException {
+    List<String> records = new ArrayList<>(Readings.list(50, 1000));
+    records.add(
+        "{\"channel\":\"p7\",\"control\":\"set\",\"model\":{\"forecast\":{\"horizon\":2}}}");
+    IntStream.range(0, 40).forEach(n -> records.add(Readings.json("p7", Readings.START + n, n)));
+    kafka.send(input, records);
+    try (LocalJob job =
+        start("job.checkpoint-interval=100ms", "flink.state.backend.type=" + backend)) {
+      kafka.awaitResults(output, 1040);
+
+      assertThat(tapline("inspect", "--channel", "p?").exits(0).out().lines())
+          .singleElement()
+          .asString()
+          .contains("\"n\":40,", "\"intercept\":", "\"set\":{\"forecast.horizon\":2}");
+      job.check();
+    }
+    assertThat(kafka.read(name + "-forecasts")).isNotEmpty();
   }
 
   @Test

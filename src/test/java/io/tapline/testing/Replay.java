@@ -21,7 +21,7 @@ public final class Replay {
   public Replay(List<? extends Input> inputs, String... assignments) {
     Settings settings = Settings.of(assignments);
     InMemoryChannels channels =
-        new InMemoryChannels(settings.models()::forChannel, 0, outputs::add, (name, text) -> {});
+        new InMemoryChannels(settings.models(), 0, outputs::add, (name, text) -> {});
     InMemoryAligner.read(
         inputs::forEach,
         settings.groups(),

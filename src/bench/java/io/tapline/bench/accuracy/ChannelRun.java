@@ -4,6 +4,7 @@ import io.tapline.channel.Alarm;
 import io.tapline.channel.Model;
 import io.tapline.channel.Result;
 import io.tapline.channel.Sample;
+import io.tapline.config.Models;
 import io.tapline.episode.Episode.Change;
 import io.tapline.filter.Step;
 import io.tapline.order.InMemoryChannels;
@@ -26,7 +27,7 @@ final class ChannelRun {
     severities = new double[values.length];
     InMemoryChannels channel =
         new InMemoryChannels(
-            name -> Model.DEFAULT,
+            Models.of(Model.DEFAULT),
             0,
             output -> {
               if (output instanceof Result result) {

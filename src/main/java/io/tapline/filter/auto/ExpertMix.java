@@ -13,6 +13,7 @@ import io.tapline.kernel.SelfTuningKernel;
 import io.tapline.state.SavedSections;
 import io.tapline.state.StateSection;
 import io.tapline.state.StateWriter;
+import java.util.Arrays;
 import java.util.function.IntFunction;
 
 /**
@@ -163,6 +164,19 @@ public final class ExpertMix implements Filter {
       }
     }
     return features.explain(mix);
+  }
+
+  @Override
+  public double intercept() {
+    // An x of NaN stands for the last one.
+    double[] sameX = new double[features.history.inputs];
+    Arrays.fill(sameX, Double.NaN);
+    double intercept = predict(Step.of(sameX, Shape.OWN_PAST));
+    double[] weights = weights();
+    for (int i = 0; i < weights.length; i++) {
+      intercept -= weights[i] * features.input(i);
+    }
+    return intercept;
   }
 
   @Override

@@ -92,6 +92,11 @@ final class Features {
     }
   }
 
+  /** The number of the sample just described that a weight of {@link #explain} is for. */
+  double input(int index) {
+    return x.length == 0 ? history.value(index) : x[index];
+  }
+
   /** Takes the sample just described, with its value, into the history. */
   void advance(double value) {
     if (reference && startsLevel && history.isEmpty()) {

@@ -7,6 +7,7 @@ import io.tapline.state.SavedSections;
 import io.tapline.state.StateReader;
 import io.tapline.state.StateSection;
 import io.tapline.state.StateWriter;
+import java.util.Arrays;
 
 /**
  * Keeps huge spikes and steps from a filter, whose scales and means would take thousands of samples
@@ -135,6 +136,12 @@ final class JumpGuard implements Filter {
   @Override
   public double[] weights() {
     return filter.weights();
+  }
+
+  @Override
+  public double intercept() {
+    double carriedByWeights = hasX ? 0 : Arrays.stream(weights()).sum();
+    return filter.intercept() + (1 - carriedByWeights) * (outerAnchor - innerAnchor);
   }
 
   @Override

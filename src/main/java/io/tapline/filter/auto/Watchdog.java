@@ -93,6 +93,11 @@ final class Watchdog implements Filter {
   }
 
   @Override
+  public double intercept() {
+    return filter.intercept();
+  }
+
+  @Override
   public void save(StateWriter out) {
     StateSection.WATCHDOG.write(out, this::write);
     filter.save(out);

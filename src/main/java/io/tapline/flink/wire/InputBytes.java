@@ -72,6 +72,7 @@ public final class InputBytes {
         out.writeUTF(control.action().name());
         out.writeLong(control.length().toMillis());
         out.writeBoolean(control.toGroup());
+        writeTags(control.settings(), out);
       }
       case Packet packet -> {
         writeHead(PACKET, packet, out);
@@ -156,7 +157,8 @@ public final class InputBytes {
               Control.Action.valueOf(in.readUTF()),
               origin,
               Duration.ofMillis(tag == CONTROL ? in.readLong() : 0),
-              tag == CONTROL && in.readBoolean());
+              tag == CONTROL && in.readBoolean(),
+              tag == CONTROL ? readTags(in) : Map.of());
     };
   }
 

@@ -24,7 +24,7 @@ import org.apache.flink.types.StringValue;
 
 /** Every output. It shares its tags with {@link InputBytes}. */
 public final class OutputBytes {
-  private static final int REJECT = 4;
+  private static final int REJECT_OF_FORMAT_2 = 4;
   private static final int RESULT_OF_FORMAT_2 = 6;
   private static final int BLOCK_RESULT_OF_FORMAT_2 = 7;
   private static final int RESULT = 10;
@@ -32,6 +32,7 @@ public final class OutputBytes {
   private static final int BLOCK_RESULT = 14;
   private static final int GROUP_RESULT = 15;
   private static final int ALARM = 16;
+  private static final int REJECT = 19;
 
   private final InputBytes inputs;
   private final NameInterner names;
@@ -101,6 +102,7 @@ public final class OutputBytes {
         StringValue.writeString(reject.message(), out);
         inputs.writeOrigin(reject.origin(), out);
         StringValue.writeString(reject.payload(), out);
+        StringValue.writeString(reject.subject(), out);
       }
     }
   }
@@ -152,12 +154,13 @@ public final class OutputBytes {
               in.readBoolean(),
               inputs.readTags(in));
       case ALARM -> readAlarm(in);
-      case REJECT ->
+      case REJECT, REJECT_OF_FORMAT_2 ->
           new Reject(
               Reject.Reason.valueOf(in.readUTF()),
               StringValue.readString(in),
               inputs.readOrigin(Map.of(), in),
-              StringValue.readString(in));
+              StringValue.readString(in),
+              tag == REJECT ? StringValue.readString(in) : "");
       default -> throw new IOException("unknown message tag " + tag);
     };
   }

@@ -160,7 +160,7 @@ public final class Recovery {
     }
   }
 
-  /** Where a record belongs now, which may be another topic than it was first written to. */
+  /** Results and rejects follow a topic that has been renamed. Alarms and forecasts stay. */
   private String topicFor(ConsumerRecord<byte[], byte[]> record, Lineage saved) {
     KafkaSettings kafka = settings.kafka();
     if (record.key() == null) {
@@ -169,7 +169,7 @@ public final class Recovery {
     if (saved.isAnonymous() || record.topic().equals(saved.output())) {
       return kafka.output();
     }
-    return settings.models().hasForecasts() ? kafka.forecasts() : record.topic();
+    return record.topic();
   }
 
   private Lineage lineage(String id) {

@@ -37,6 +37,9 @@ public record Destination(
     Settings settings, Optional<Short> replicas, int maxBatchBytes, int partitions) {
   private static final String POLICY = TopicConfig.CLEANUP_POLICY_CONFIG;
 
+  private static final String COMPACTION_RISK =
+      "compaction would remove results, and refuses rejects, which have no key";
+
   /** With no input topic to follow yet, as many as a cluster usually gives. */
   private static final int USUAL_REPLICAS = 3;
 
@@ -64,15 +67,9 @@ public record Destination(
     int limit = requestLimit == null ? MAX_REQUEST_BYTES : Integer.parseInt(requestLimit);
     int partitions = 0;
     for (String topic : settings.outputTopics()) {
-      NewTopic wanted =
-          new NewTopic(topic, Optional.empty(), replicas)
-              .configs(Map.of(POLICY, TopicConfig.CLEANUP_POLICY_DELETE));
+      NewTopic wanted = outputTopic(topic, replicas);
       partitions += writable(admin, wanted).partitions().size();
-      Config config =
-          checkedConfig(
-              admin,
-              wanted,
-              "compaction would remove results, and refuses rejects, which have no key");
+      Config config = checkedConfig(admin, wanted, COMPACTION_RISK);
       limit =
           Math.min(
               limit,
@@ -81,6 +78,29 @@ public record Destination(
                   .orElse(limit));
     }
     return new Destination(settings, replicas, limit, partitions);
+  }
+
+  private static NewTopic outputTopic(String name, Optional<Short> replicas) {
+    return new NewTopic(name, Optional.empty(), replicas)
+        .configs(Map.of(POLICY, TopicConfig.CLEANUP_POLICY_DELETE));
+  }
+
+  /**
+   * Creates the topic of forecasts, for a job in which only a set control asks for any.
+   *
+   * @throws TaplineException if it cannot be used
+   */
+  void prepareForecasts() {
+    KafkaSettings kafka = settings.kafka();
+    if (Topics.written(settings).contains(kafka.forecasts())
+        || kafka.inputs().contains(kafka.forecasts())) {
+      throw new TaplineException("kafka.forecasts must differ from the job's other topics");
+    }
+    try (Admin admin = Clients.admin(kafka)) {
+      NewTopic wanted = outputTopic(kafka.forecasts(), replicas);
+      writable(admin, wanted);
+      checkedConfig(admin, wanted, COMPACTION_RISK);
+    }
   }
 
   /** Asks at the start, since the first record of a topic such as the alarms' may take weeks. */

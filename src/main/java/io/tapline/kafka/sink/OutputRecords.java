@@ -10,9 +10,11 @@ import io.tapline.channel.Origin;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
+import io.tapline.config.TaplineException;
 import io.tapline.format.output.OutputEncoder;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns outputs into records that the broker will take. They carry no sample time, since a broker
@@ -29,9 +31,15 @@ final class OutputRecords {
   private final String alarmTopic;
   private final String forecastTopic;
   private final int maxBytes;
+  private final Destination destination;
+
+  /** Null until the topic of forecasts has been prepared, and then empty if it can be used. */
+  private @Nullable String forecastProblem;
 
   OutputRecords(Destination destination, Consumer<ProducerRecord<byte[], byte[]>> records) {
     this.records = records;
+    this.destination = destination;
+    forecastProblem = destination.settings().models().hasForecasts() ? "" : null;
     encoder = new OutputEncoder(destination.settings().output());
     resultTopic = destination.settings().kafka().output();
     rejectTopic = destination.settings().kafka().rejects();
@@ -45,10 +53,28 @@ final class OutputRecords {
       case Result result -> writeKeyed(resultTopic, result.channel(), result.n(), output);
       case BlockResult result ->
           writeKeyed(resultTopic, result.block().channel(), result.n(), output);
-      case Forecast forecast -> writeKeyed(forecastTopic, forecast.channel(), forecast.n(), output);
+      case Forecast forecast -> writeForecast(forecast);
       case GroupResult result -> writeKeyed(resultTopic, result.group(), result.n(), output);
       case Alarm alarm -> writeKeyed(alarmTopic, alarm.channel(), alarm.n(), output);
       default -> writeReject((Reject) output);
+    }
+  }
+
+  private void writeForecast(Forecast forecast) {
+    if (forecastProblem == null) {
+      try {
+        destination.prepareForecasts();
+        forecastProblem = "";
+      } catch (TaplineException e) {
+        forecastProblem = String.valueOf(e.getMessage());
+      }
+    }
+    if (forecastProblem.isEmpty()) {
+      writeKeyed(forecastTopic, forecast.channel(), forecast.n(), forecast);
+    } else {
+      String message =
+          "no forecast for %s: %s".formatted(Reject.excerpt(forecast.channel()), forecastProblem);
+      writeReject(new Reject(Reject.Reason.BAD_CONTROL, message, Origin.NONE, ""));
     }
   }
 

@@ -242,7 +242,7 @@ class WavTest {
             Recording.open(write("mic.wav", mic), null, settings.input(), () -> {});
         ResidualWav residual = new ResidualWav(out, recording.wav("--residual"))) {
       recording.read(
-          new InMemoryChannels(settings.models()::forChannel, 0, residual, (name, advice) -> {}),
+          new InMemoryChannels(settings.models(), 0, residual, (name, advice) -> {}),
           warnings::add);
       residual.finish(warnings::add);
     }
