@@ -28,6 +28,16 @@ x-flink: &flink
     - state:/state
     - ./deploy/tapline.yaml:/etc/tapline/tapline.yaml:ro
 
+x-cli: &cli
+  build:
+    context: .
+    dockerfile: deploy/Dockerfile
+    target: cli
+  restart: unless-stopped
+  depends_on:
+    kafka:
+      condition: service_healthy
+
 services:
   kafka:
     image: apache/kafka:4.4.0
@@ -83,15 +93,16 @@ services:
       start_period: 90s
 
   simulator:
-    build:
-      context: .
-      dockerfile: deploy/Dockerfile
-      target: cli
-    restart: unless-stopped
+    <<: *cli
     command: [simulate, --set, "kafka.servers=kafka:19092"]
-    depends_on:
-      kafka:
-        condition: service_healthy
+
+  watch:
+    <<: *cli
+    command: [watch, --bind, 0.0.0.0, --config, /etc/tapline/tapline.yaml]
+    ports:
+      - 127.0.0.1:8090:8090
+    volumes:
+      - ./deploy/tapline.yaml:/etc/tapline/tapline.yaml:ro
 
 volumes:
   kafka:

@@ -251,6 +251,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.55.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>4.4.1</version>
@@ -423,7 +429,9 @@
                 <exclude>io/tapline/cli/**</exclude>
                 <exclude>io/tapline/lab/**</exclude>
                 <exclude>io/tapline/local/**</exclude>
+                <exclude>io/tapline/page/**</exclude>
                 <exclude>io/tapline/recording/**</exclude>
+                <exclude>io/tapline/watch/**</exclude>
               </excludes>
             </configuration>
           </execution>

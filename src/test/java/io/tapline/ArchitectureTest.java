@@ -73,6 +73,8 @@ class ArchitectureTest {
           new Layer("flink", FLINK, LOG),
           new Layer("kafka", FLINK, KAFKA, LOG),
           new Layer("job", FLINK),
+          new Layer("page", JACKSON),
+          new Layer("watch", JACKSON, KAFKA, "com.sun.net.httpserver.."),
           new Layer("lab", JACKSON, "de.siegmar..", "org.knowm..", "org.ejml.."),
           new Layer("local", FLINK, KAFKA, "kafka..", "scala..", LOG),
           new Layer("cli", JACKSON, FLINK, KAFKA, LOG, "picocli..", "org.jline..", "me.tongfei.."));

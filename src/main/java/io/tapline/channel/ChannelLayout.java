@@ -92,6 +92,13 @@ public final class ChannelLayout {
     return new Channel(model, pages);
   }
 
+  /** Starts a channel whose results are numbered on from a count. */
+  public static Channel after(long count, Model model) {
+    Channel channel = new Channel(model);
+    channel.count = count;
+    return channel;
+  }
+
   /**
    * Continues a channel. If its bytes have the whole MSE window, they fill the pages.
    *

@@ -1,7 +1,7 @@
 package io.tapline.cli;
 
 import io.tapline.channel.Channel;
-import io.tapline.channel.Result;
+import io.tapline.channel.Output;
 import io.tapline.config.Settings;
 import io.tapline.flink.Tapline;
 import io.tapline.lab.SimulatedSensors;
@@ -10,7 +10,10 @@ import io.tapline.local.LocalBroker;
 import io.tapline.local.LocalJob;
 import io.tapline.local.SavedState;
 import io.tapline.local.StoredSnapshot;
+import io.tapline.watch.WatchServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -18,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.flink.util.FileUtils;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -53,20 +58,8 @@ final class DemoCommand implements Callable<Integer> {
               "job.state-dir='" + folder.resolve("state").toString().replace("'", "''") + "'",
               "job.checkpoint-interval=1s",
               SimulatedSensors.GROUPS);
-      sendSensors(settings);
-      System.err.println("starting Flink");
-      Path savepoint;
-      try (LocalJob job = LocalJob.start(settings, false)) {
-        savepoint = new JobWatch(job).run(signal, true);
-      }
-      List<Result> results = DemoResults.read(settings.kafka());
-      System.out.print(DemoResults.table(results));
-      System.out.print(DemoResults.episodes(settings.kafka()));
-      if (report != null) {
-        draw(results, settings, savepoint, report);
-      }
-      if (keep) {
-        stayUp(settings, signal);
+      try (SensorFeed feed = new SensorFeed(settings.kafka(), 1)) {
+        demonstrate(settings, feed, report, signal);
       }
     } finally {
       FileUtils.deleteDirectory(folder.toFile());
@@ -74,17 +67,55 @@ final class DemoCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private static void sendSensors(Settings settings) {
+  private void demonstrate(
+      Settings settings, SensorFeed feed, @Nullable Path report, StopSignal signal)
+      throws IOException, InterruptedException {
     long now = System.currentTimeMillis();
-    try (SensorFeed feed = new SensorFeed(settings.kafka(), 1)) {
-      for (long ago = SAMPLES_EACH; ago > 0; ago--) {
-        feed.step(now - ago * SAMPLE_MILLIS, now - ago * METER_MILLIS);
+    sendThePast(feed, now);
+    System.err.println("starting Flink");
+    Path savepoint;
+    try (LocalJob job = LocalJob.start(settings, false)) {
+      savepoint = new JobWatch(job).run(signal, true);
+    }
+    List<Output> results = DemoResults.read(settings.kafka());
+    System.out.print(DemoResults.table(results));
+    System.out.print(DemoResults.episodes(results));
+    if (report != null) {
+      draw(results, settings, savepoint, report);
+    }
+    if (keep) {
+      Thread sender = Thread.ofVirtual().start(() -> sendFrom(now, feed, signal));
+      try {
+        stayUp(settings, signal);
+      } finally {
+        sender.interrupt();
+        sender.join();
       }
-      System.err.println("sent " + feed.sent() + " samples of simulated sensors");
     }
   }
 
-  private static void draw(List<Result> results, Settings settings, Path savepoint, Path file)
+  private static void sendThePast(SensorFeed feed, long now) {
+    for (long ago = SAMPLES_EACH - 1; ago >= 0; ago--) {
+      feed.step(now - ago * SAMPLE_MILLIS, now - ago * METER_MILLIS);
+    }
+    feed.flush();
+    System.err.println("sent " + feed.sent() + " samples of simulated sensors");
+  }
+
+  /** The sensors go on from where they were, so that the live page has something to show. */
+  private static void sendFrom(long start, SensorFeed feed, StopSignal signal) {
+    try {
+      for (long time = start + SAMPLE_MILLIS;
+          !signal.await(time - System.currentTimeMillis());
+          time += SAMPLE_MILLIS) {
+        feed.step(time, time - (time - start) % METER_MILLIS);
+      }
+    } catch (InterruptedException | InterruptException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static void draw(List<Output> results, Settings settings, Path savepoint, Path file)
       throws IOException {
     Map<String, Channel> channels = new HashMap<>();
     SavedState.readChannels(
@@ -94,23 +125,27 @@ final class DemoCommand implements Callable<Integer> {
             channels.put(name, Channel.restore(state, settings.models().forChannel(name))));
     Report page = new Report();
     results.forEach(page);
-    page.write(file, "Tapline demo", channels);
+    page.write(file, "Tapline demo", settings.input().timeZone(), channels);
     System.err.println("wrote " + file);
   }
 
   private static void stayUp(Settings settings, StopSignal signal)
       throws IOException, InterruptedException {
     var kafka = settings.kafka();
-    try (LocalJob job = LocalJob.start(settings, false)) {
+    try (LocalJob job = LocalJob.start(settings, false);
+        WatchServer page =
+            new WatchServer(
+                settings, new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0))) {
       System.out.printf(
           """
 
           The job is running, on Kafka at %1$s. Ctrl-C ends it.
+          Watch it:          %5$s
           Send a sample:     echo 'p7|{"value":71.5}' | kcat -P -b %1$s -t %2$s -K '|'
           Read the results:  kcat -C -b %1$s -t %3$s -o -1
           Read the alarms:   kcat -C -b %1$s -t %4$s
           """,
-          kafka.servers(), kafka.inputs().get(0), kafka.output(), kafka.alarms());
+          kafka.servers(), kafka.inputs().get(0), kafka.output(), kafka.alarms(), page.url());
       new JobWatch(job).run(signal, false);
     }
   }

@@ -3,19 +3,19 @@ package io.tapline.cli;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.tapline.channel.Event;
+import io.tapline.channel.Alarm;
+import io.tapline.channel.Output;
 import io.tapline.channel.Result;
 import io.tapline.config.KafkaSettings;
+import io.tapline.format.output.OutputDecoder;
 import io.tapline.kafka.Clients;
 import io.tapline.kafka.Topics;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
@@ -27,57 +27,42 @@ final class DemoResults {
 
   private DemoResults() {}
 
-  static List<Result> read(KafkaSettings kafka) throws IOException {
-    return read(kafka, kafka.output()).stream()
-        .filter(json -> json.has("channel"))
-        .map(DemoResults::toResult)
-        .toList();
+  /** The results and then the alarms. */
+  static List<Output> read(KafkaSettings kafka) {
+    List<Output> outputs = new ArrayList<>();
+    try (Consumer<byte[], byte[]> consumer =
+        Clients.consumer(kafka, IsolationLevel.READ_COMMITTED, Map.of("fetch.max.wait.ms", 50))) {
+      for (String topic : List.of(kafka.output(), kafka.alarms())) {
+        List<TopicPartition> partitions = Topics.partitions(consumer, topic);
+        consumer.assign(partitions);
+        consumer.seekToBeginning(partitions);
+        Topics.readToEnd(
+            consumer, record -> outputs.addAll(OutputDecoder.decode(record.key(), record.value())));
+      }
+    }
+    return outputs;
   }
 
   /** A line for each episode, from its last record. */
-  static String episodes(KafkaSettings kafka) throws IOException {
-    Map<String, JsonNode> latest = new TreeMap<>();
-    read(kafka, kafka.alarms()).forEach(alarm -> latest.put(alarm.get("id").asText(), alarm));
+  static String episodes(List<Output> outputs) {
+    Map<String, Alarm> latest = new TreeMap<>();
+    only(Alarm.class, outputs).forEach(alarm -> latest.put(alarm.id(), alarm));
     String row = "%-24s %-8s %8s  %s%n";
     StringBuilder table = new StringBuilder();
     table.append(String.format("%n" + row, "episode", "reason", "severity", "to blame"));
     latest.forEach((id, alarm) -> {
-      String culprit =
-          alarm.has("blame")
-              ? alarm.get("blame").fieldNames().next()
-              : alarm.get("channel").asText();
-      String severity = figure(alarm.get("severity").asDouble());
-      table.append(row.formatted(id, alarm.get("reason").asText(), severity, culprit));
+      String culprit = alarm.blame().keySet().stream().findFirst().orElse(alarm.channel());
+      table.append(row.formatted(id, alarm.reason().label(), figure(alarm.severity()), culprit));
     });
     return table.toString();
   }
 
-  private static List<JsonNode> read(KafkaSettings kafka, String topic) throws IOException {
-    List<byte[]> values = new ArrayList<>();
-    try (Consumer<byte[], byte[]> consumer =
-        Clients.consumer(kafka, IsolationLevel.READ_COMMITTED, Map.of("fetch.max.wait.ms", 50))) {
-      List<TopicPartition> partitions =
-          consumer.partitionsFor(topic).stream()
-              .map(p -> new TopicPartition(p.topic(), p.partition()))
-              .toList();
-      consumer.assign(partitions);
-      consumer.seekToBeginning(partitions);
-      Topics.readToEnd(consumer, values::add);
-    }
-    ObjectMapper json = new ObjectMapper();
-    List<JsonNode> records = new ArrayList<>();
-    for (byte[] value : values) {
-      records.add(json.readTree(value));
-    }
-    return records;
-  }
-
-  static String table(List<Result> results) {
+  static String table(List<Output> outputs) {
     StringBuilder table = new StringBuilder();
     String row = "%-18s %8s %12s %15s %7s%n";
     table.append(
         String.format("%n" + row, "channel", "samples", "MSE", "last-value MSE", "alarms"));
-    results.stream()
+    only(Result.class, outputs)
         .collect(groupingBy(Result::channel, TreeMap::new, toList()))
         .forEach((name, channel) -> {
           double squares = 0;
@@ -103,21 +88,7 @@ final class DemoResults {
     return String.format(Locale.ROOT, "%.4g", number);
   }
 
-  private static Result toResult(JsonNode json) {
-    return new Result(
-        json.get("channel").asText(),
-        json.get("n").asLong(),
-        json.get("ts").asLong(),
-        json.get("value").asDouble(),
-        json.get("prediction").asDouble(Double.NaN),
-        json.get("residual").asDouble(Double.NaN),
-        json.get("mse").asDouble(Double.NaN),
-        json.get("score").asDouble(),
-        json.get("alarm").asBoolean(),
-        Event.valueOf(json.path("event").asText("none").toUpperCase(Locale.ROOT)),
-        json.get("lower").asDouble(Double.NaN),
-        json.get("upper").asDouble(Double.NaN),
-        json.get("severity").asDouble(),
-        Map.of());
+  private static <T> Stream<T> only(Class<T> kind, List<Output> outputs) {
+    return outputs.stream().filter(kind::isInstance).map(kind::cast);
   }
 }

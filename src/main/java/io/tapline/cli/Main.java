@@ -24,6 +24,7 @@ public final class Main {
       List.of(
           DemoCommand.class,
           RunCommand.class,
+          WatchCommand.class,
           ReplayCommand.class,
           BrokerCommand.class,
           SimulateCommand.class,

@@ -62,7 +62,8 @@ final class ReplayCommand implements Callable<Integer> {
         throw new SettingsException(
             "--forecasts needs a horizon, such as --set model.forecast.horizon=24h");
       }
-      page.ifPresent(path -> report.write(path, input.name(), channels.byName()));
+      page.ifPresent(
+          path -> report.write(path, input.name(), settings.input().timeZone(), channels.byName()));
     } catch (ReplayOutput.ReaderGone e) {
       return ExitCode.OK;
     }

@@ -28,6 +28,7 @@ final class SensorFeed implements AutoCloseable {
   private final Producer<byte[], byte[]> producer;
   private volatile @Nullable Exception failure;
   private long sent;
+  private long lastMeterTime;
 
   /** Creates the topic if it is missing. */
   SensorFeed(KafkaSettings kafka, long seed) {
@@ -40,16 +41,26 @@ final class SensorFeed implements AutoCloseable {
     producer = Clients.producer(kafka, Map.of());
   }
 
-  /** Sends one sample of each sensor; see {@link SimulatedSensors#next}. */
+  /** Sends a sample of each sensor whose time has moved on; see {@link SimulatedSensors#next}. */
   @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the outcome.
   void step(long time, long meterTime) {
     throwFailure();
     for (Sample sample : sensors.next(time, meterTime)) {
+      if (sample.time() == lastMeterTime && sample.time() != time) {
+        continue;
+      }
       producer.send(
           new ProducerRecord<>(topic, sample.channel().getBytes(UTF_8), toJson(sample)),
           (record, error) -> failure = error == null ? failure : error);
       sent++;
     }
+    lastMeterTime = meterTime;
+  }
+
+  /** Waits until the broker has every sample so far. */
+  void flush() {
+    producer.flush();
+    throwFailure();
   }
 
   long sent() {

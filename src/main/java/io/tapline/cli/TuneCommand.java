@@ -65,7 +65,9 @@ final class TuneCommand implements Callable<Integer> {
     // A settings file is UTF-8 whatever the terminal's locale.
     System.out.writeBytes(tuning.text().getBytes(UTF_8));
     System.out.flush();
-    page.ifPresent(path -> report.write(path, "Tuning " + input.name(), tuning.drawInto(report)));
+    page.ifPresent(path ->
+        report.write(
+            path, "Tuning " + input.name(), settings.input().timeZone(), tuning.drawInto(report)));
     return ExitCode.OK;
   }
 

@@ -31,7 +31,8 @@ public final class ModelKeys {
         "silent-after",
         model.silentAfter().toMillis() / 1000
             + ".%03ds".formatted(model.silentAfter().toMillisPart()));
-    if (model.forecast() instanceof ForecastSpec forecast) {
+    ForecastSpec forecast = model.forecast();
+    if (forecast != null) {
       keys.put("forecast.horizon", forecast.horizon());
       keys.put("forecast.every", forecast.every());
     }

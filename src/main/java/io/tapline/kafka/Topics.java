@@ -25,6 +25,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -174,13 +175,21 @@ public final class Topics {
     return whenKnown(() -> await(admin.listOffsets(question).all()));
   }
 
-  /** Gives the values from where a consumer is to where its partitions now end. */
+  /** None if the topic does not exist. */
+  public static List<TopicPartition> partitions(Consumer<byte[], byte[]> consumer, String topic) {
+    return consumer.partitionsFor(topic).stream()
+        .map(info -> new TopicPartition(topic, info.partition()))
+        .toList();
+  }
+
+  /** Gives the records from where a consumer is to where its partitions now end. */
   public static void readToEnd(
-      Consumer<byte[], byte[]> consumer, java.util.function.Consumer<byte[]> values) {
+      Consumer<byte[], byte[]> consumer,
+      java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> records) {
     Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
     while (ends.entrySet().stream()
         .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-      consumer.poll(POLL_TIMEOUT).forEach(record -> values.accept(record.value()));
+      consumer.poll(POLL_TIMEOUT).forEach(records);
     }
   }
 

@@ -108,7 +108,10 @@ public final class ChannelRunner implements Consumer<Input> {
   private void process(Timed input) {
     if (input instanceof Control control) {
       obey(control);
-    } else if (channels.forUpdate(input.channel()) instanceof Channel channel) {
+      return;
+    }
+    Channel channel = channels.forUpdate(input.channel());
+    if (channel != null) {
       run(input, channel);
     } else {
       refuse(input);

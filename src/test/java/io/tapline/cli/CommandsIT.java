@@ -3,6 +3,7 @@ package io.tapline.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapline.testing.Child;
+import io.tapline.testing.Http;
 import io.tapline.testing.JobFixture;
 import io.tapline.testing.Kafka;
 import io.tapline.testing.Readings;
@@ -43,9 +44,11 @@ class CommandsIT extends JobFixture {
       assertThat(address.find()).isTrue();
       try (Kafka own = new Kafka(address.group())) {
         own.send("samples", List.of(Readings.json("mine", Readings.START, 1)));
-        // The pump as a whole has as many results as a channel.
-        own.awaitResults("residuals", 5000L * (rows.size() + 1) + 1);
       }
+      Matcher page = Pattern.compile("http://127\\.0\\.0\\.1:(\\d+)/").matcher(demo.out());
+      assertThat(page.find()).isTrue();
+      int port = Integer.parseInt(page.group(1));
+      Child.until("my channel", () -> Http.text(port, "/overview").contains("\"mine\""));
       demo.terminate().exits(0);
     }
   }

@@ -3,6 +3,7 @@ package io.tapline.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapline.testing.Child;
+import io.tapline.testing.Http;
 import io.tapline.testing.JobFixture;
 import io.tapline.testing.Readings;
 import java.io.IOException;

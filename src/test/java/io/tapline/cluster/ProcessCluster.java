@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.tapline.local.StoredSnapshot;
 import io.tapline.testing.Child;
 import io.tapline.testing.FlinkJars;
+import io.tapline.testing.Http;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

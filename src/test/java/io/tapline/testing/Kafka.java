@@ -191,7 +191,7 @@ public final class Kafka implements AutoCloseable {
     }
 
     void readToEnd(Consumer<String> values) {
-      Topics.readToEnd(consumer, value -> values.accept(new String(value, UTF_8)));
+      Topics.readToEnd(consumer, record -> values.accept(new String(record.value(), UTF_8)));
     }
 
     @Override

@@ -8,6 +8,8 @@ import io.tapline.channel.BlockResult;
 import io.tapline.channel.Event;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
@@ -54,6 +56,26 @@ final class BinaryResultEncoder {
     out.position(start + size * residuals.length);
     out.asIntBuffer().put(result.alarms()).put(unpredicted);
     return out.array();
+  }
+
+  /** Reads back all but the alarms. */
+  static BlockResult decode(String name, byte[] bytes) {
+    ByteBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    int size = in.get(5);
+    int count = in.getInt(24);
+    int start = HEADER_BYTES + in.getShort(6);
+    int indexes =
+        Objects.checkIndex(start + Math.multiplyExact(Math.max(size, 1), count), bytes.length + 1);
+    double[] residuals = new double[count];
+    Arrays.setAll(
+        residuals,
+        i -> size == Float.BYTES ? in.getFloat(start + i * size) : in.getDouble(start + i * size));
+    for (int i = 0; i < in.getInt(48); i++) {
+      residuals[in.getInt(indexes + Integer.BYTES * (in.getInt(28) + i))] = Double.NaN;
+    }
+    Block block = OutputDecoder.blockOf(name, in.getLong(8), in.getDouble(16), count);
+    return new BlockResult(
+        block, in.getLong(32), residuals, in.getDouble(40), NONE, Event.NONE, Double.NaN);
   }
 
   private static int[] unpredicted(double[] residuals) {

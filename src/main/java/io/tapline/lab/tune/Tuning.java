@@ -2,6 +2,7 @@ package io.tapline.lab.tune;
 
 import io.tapline.align.InMemoryAligner;
 import io.tapline.channel.Channel;
+import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Input;
 import io.tapline.channel.Reject;
 import io.tapline.channel.Result;
@@ -101,15 +102,17 @@ public final class Tuning {
   /** Draws each channel under its chosen settings, with its figures, and gives the channels. */
   public Map<String, Channel> drawInto(Report report) {
     Map<String, Channel> channels = new HashMap<>();
+    report.introduce(legend(), SettingsText.of(verdicts));
     for (Verdict verdict : verdicts) {
       RecordedChannel series = verdict.series();
-      Channel channel = new Channel(verdict.model());
+      Channel channel = ChannelLayout.after(series.firstN - 1, verdict.model());
       channels.put(series.channel, channel);
-      report.annotate(series.channel, verdict.describe());
+      report.annotate(series.channel, verdict.describe(), verdict.choice().spec().rule().label());
       for (int i = 0; i < series.size(); i++) {
         if (channel.process(series.sample(i)) instanceof Result result) {
           report.accept(result);
         }
+        channel.takeAlarms().forEach(report);
       }
     }
     return channels;

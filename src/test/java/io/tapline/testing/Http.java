@@ -1,4 +1,4 @@
-package io.tapline.cluster;
+package io.tapline.testing;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,11 +10,11 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 
 /** Reads pages from servers on loopback that may not be up yet. */
-final class Http {
+public final class Http {
   private Http() {}
 
   /** Empty if there is no answer. */
-  static String text(int port, String path) {
+  public static String text(int port, String path) {
     try (InputStream page = URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) {
       return new String(page.readAllBytes(), StandardCharsets.UTF_8);
     } catch (IOException e) {
@@ -22,7 +22,7 @@ final class Http {
     }
   }
 
-  static JsonNode json(int port, String path) {
+  public static JsonNode json(int port, String path) {
     try {
       return new ObjectMapper().readTree(text(port, path));
     } catch (JsonProcessingException e) {
