@@ -5,7 +5,7 @@
 
   <groupId>io.tapline</groupId>
   <artifactId>tapline</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Tapline</name>
   <description>An adaptive filter for every sensor channel on a Kafka topic, as an Apache Flink job.</description>
 
@@ -661,6 +661,12 @@
           <groupId>org.openjdk.jmh</groupId>
           <artifactId>jmh-core</artifactId>
           <version>${jmh.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>software.amazon.randomcutforest</groupId>
+          <artifactId>randomcutforest-parkservices</artifactId>
+          <version>4.4.0</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -1,4 +1,4 @@
-# From the repository's root: docker build -f deploy/Dockerfile -t tapline:0.1.0 .
+# From the repository's root: docker build -f deploy/Dockerfile -t tapline:0.2.0 .
 
 FROM eclipse-temurin:25-jdk-noble AS build
 WORKDIR /source

@@ -24,7 +24,7 @@ kind: FlinkDeployment
 metadata:
   name: tapline
 spec:
-  image: tapline:0.1.0
+  image: tapline:0.2.0
   flinkVersion: v2_3
   serviceAccount: flink
   flinkConfiguration:
@@ -63,7 +63,7 @@ spec:
       # uid 9999 already, or your cluster allows no root, delete this container.
       initContainers:
         - name: own-state
-          image: tapline:0.1.0
+          image: tapline:0.2.0
           command: [sh, -c, '[ "$(stat -c %u /state)" = 9999 ] || chown 9999:9999 /state']
           securityContext:
             runAsNonRoot: false

@@ -1,8 +1,10 @@
 package io.tapline.bench;
 
+import io.tapline.bench.accuracy.ForestRatios;
 import io.tapline.bench.job.JobRatios;
 import io.tapline.bench.job.Latency;
 import io.tapline.bench.job.StartUp;
+import io.tapline.bench.job.WatchCost;
 import io.tapline.bench.kernel.KernelRatios;
 import io.tapline.bench.replay.ReplayRatios;
 import io.tapline.testing.Child;
@@ -15,7 +17,17 @@ import org.apache.flink.util.FileUtils;
 /** Runs the benchmarks that its arguments name, or all, against a broker in its own process. */
 public final class Bench {
   private static final List<String> ALL =
-      List.of("jobs", "channels", "latency", "startup", "large", "kernels", "replay");
+      List.of(
+          "jobs",
+          "channels",
+          "whole",
+          "latency",
+          "watch",
+          "forest",
+          "startup",
+          "large",
+          "kernels",
+          "replay");
 
   private Bench() {}
 
@@ -39,6 +51,9 @@ public final class Bench {
         switch (parts[0]) {
           case "jobs" -> jobs.print(selection);
           case "channels" -> jobs.printCrowds(selection);
+          case "whole" -> jobs.printWholeRuns();
+          case "watch" -> new WatchCost(kafka, folder).print();
+          case "forest" -> ForestRatios.print();
           case "latency" -> new Latency(kafka, folder).print();
           case "startup" -> new StartUp(kafka, folder).print();
           case "large" -> new StartUp(kafka, folder).printLarge();

@@ -106,7 +106,8 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
     HeapShare heap = HeapShare.of(getContainingTask().getEnvironment());
     // BATCH mode's backend keeps one key at a time, and there are no checkpoints to keep more for.
     boolean batch = backend instanceof BatchExecutionKeyedStateBackend;
-    limit = limit(heap, batch || !backend.isSafeToReuseKVState());
+    boolean onHeap = batch || !backend.isSafeToReuseKVState();
+    limit = limit(heap, onHeap);
     retirement = new Retirement(context.getOperatorStateStore(), retireAfter);
     channels =
         batch
@@ -124,7 +125,7 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
             models,
             limit,
             heap.forLanes(),
-            host.bytesForBatch(heap),
+            host.batch(heap, onHeap),
             host.clock(),
             this::emit,
             new AdviceLog());

@@ -42,9 +42,15 @@ import org.jspecify.annotations.Nullable;
 public final class TaplineFunction extends ProcessTableFunction<Row> {
   private static final long serialVersionUID = 1;
 
-  /** One channel's state, in the job's own layout. */
+  /**
+   * The key of a channel's own bytes among its pages. Flink hashes any other kind of state twice
+   * for each row, to see whether it has changed.
+   */
+  private static final int CHANNEL_PAGE = -1;
+
+  /** Where state formats 1 and 2 keep a channel. */
   public static final class Saved {
-    /** Null until the channel's first row. */
+    /** Null from the channel's first row under a later format. */
     public byte @Nullable [] bytes;
   }
 
@@ -66,7 +72,7 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
    *
    * @param context describes the table
    * @param saved never expires, whatever {@code table.exec.state.ttl} says
-   * @param pages the rest of a long MSE window, which never expires either
+   * @param pages the channel and its MSE window, which never expire either
    * @param samples the row
    * @param model YAML, as {@link Models#parse} takes it; null for the defaults
    */
@@ -89,15 +95,16 @@ public final class TaplineFunction extends ProcessTableFunction<Row> {
     }
     Sample sample = columns.read(samples);
     var channelModel = models.forChannel(sample.channel());
+    ViewPages store = new ViewPages(pages);
+    byte[] bytes = saved.bytes == null ? store.get(CHANNEL_PAGE) : saved.bytes;
+    saved.bytes = null;
     Channel channel =
-        saved.bytes == null
-            ? ChannelLayout.blank(channelModel, new ViewPages(pages))
-            : ChannelLayout.read(
-                new StateReader(saved.bytes), _ -> channelModel, new ViewPages(pages));
+        bytes == null
+            ? ChannelLayout.blank(channelModel, store)
+            : ChannelLayout.read(new StateReader(bytes), _ -> channelModel, store);
     Output output = channel.process(sample);
     channel.takeAdvice().ifPresent(advice -> adviceLog.accept(sample.channel(), advice));
-    // A new array each time: Flink writes state back only if it compares unequal.
-    saved.bytes = ChannelLayout.write(channel, writer).take();
+    store.put(CHANNEL_PAGE, ChannelLayout.write(channel, writer).take());
     Optional<Forecast> forecast = channel.takeForecast();
     if (forecast.isEmpty() && columns.asksForForecast(samples)) {
       forecast = channel.forecast(sample.channel());

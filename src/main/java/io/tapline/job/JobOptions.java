@@ -22,6 +22,7 @@ import org.apache.flink.core.execution.CheckpointingMode;
 /** The Flink options that the job needs, and those it prefers where the cluster names none. */
 final class JobOptions {
   private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(10);
+  private static final Duration PROMPT_INTERVAL = Duration.ofSeconds(1);
   private static final Duration MAX_RESTART_PAUSE = Duration.ofSeconds(10);
   private static final Duration PROMPT_BUFFER_TIMEOUT = Duration.ofMillis(5);
 
@@ -54,7 +55,7 @@ final class JobOptions {
   private void require(Settings settings) {
     Optional.ofNullable(settings.job().parallelism())
         .ifPresent(n -> options.set(CoreOptions.DEFAULT_PARALLELISM, n));
-    options.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, checkpointInterval(settings));
+    paceCheckpoints(settings);
     // At-least-once barriers would make a model learn some samples twice.
     options.set(
         CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE);
@@ -77,19 +78,24 @@ final class JobOptions {
     prefer(ConfigOptions.key("state.backend.rocksdb." + name).stringType().noDefaultValue(), value);
   }
 
-  private Duration checkpointInterval(Settings settings) {
-    Duration interval =
+  /** Unless an interval is chosen, the source says when checkpoints cost too much to be prompt. */
+  private void paceCheckpoints(Settings settings) {
+    Optional<Duration> chosen =
         Optional.ofNullable(settings.job().checkpointInterval())
             .or(() -> given.getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL))
-            .filter(chosen -> !chosen.isZero())
-            .orElse(CHECKPOINT_INTERVAL);
+            .filter(length -> !length.isZero());
+    Duration interval = chosen.orElse(CHECKPOINT_INTERVAL);
+    boolean prompt = chosen.isEmpty() && settings.job().delivery() == Delivery.EXACTLY_ONCE;
+    options.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, prompt ? PROMPT_INTERVAL : interval);
+    if (prompt) {
+      prefer(CheckpointingOptions.CHECKPOINTING_INTERVAL_DURING_BACKLOG, interval);
+    }
     Duration timeout = settings.kafka().transactionTimeout();
     if (settings.job().delivery() == Delivery.EXACTLY_ONCE && interval.compareTo(timeout) >= 0) {
       throw new SettingsException(
           "job.checkpoint-interval (%d ms) must be shorter than kafka.properties.transaction.timeout.ms (%d), or no transaction would live to be committed"
               .formatted(interval.toMillis(), timeout.toMillis()));
     }
-    return interval;
   }
 
   private <T> void prefer(ConfigOption<T> option, T value) {

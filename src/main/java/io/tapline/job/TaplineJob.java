@@ -13,11 +13,15 @@ import io.tapline.kafka.sink.OutputSink;
 import io.tapline.kafka.source.InputSource;
 import io.tapline.order.SilenceWatch.Clock;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
@@ -87,14 +91,29 @@ public final class TaplineJob {
     if (settings.aligns() || SavedSteps.include(AlignStep.UID, env.getConfiguration())) {
       inputs = AlignStep.addTo(inputs, settings);
     }
-    boolean commits = settings.job().delivery() == Delivery.EXACTLY_ONCE;
     Tapline.with(settings.models())
         .retireAfter(settings.job().retireAfter())
         .maxChannels(settings.job().maxChannels())
-        .process(inputs, new Host(Clock.LISTENING_TIME, settings.aligns(), commits))
+        .process(
+            inputs,
+            new Host(
+                Clock.LISTENING_TIME,
+                settings.aligns(),
+                batchWork(settings, env.getConfiguration())))
         .all()
         .process(new OutputSink(settings, fresh), Types.VOID)
         .name("output")
         .uid("tapline-output");
+  }
+
+  /** A checkpoint and its transaction wait for a batch, and must not time out. */
+  private static Duration batchWork(Settings settings, ReadableConfig options) {
+    return settings.job().delivery() == Delivery.EXACTLY_ONCE
+        ? Collections.min(
+                List.of(
+                    settings.kafka().transactionTimeout(),
+                    options.get(CheckpointingOptions.CHECKPOINTING_TIMEOUT)))
+            .dividedBy(10)
+        : Duration.ZERO;
   }
 }

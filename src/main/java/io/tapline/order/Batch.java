@@ -1,44 +1,88 @@
 package io.tapline.order;
 
 import io.tapline.channel.Timed;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
 /**
  * Gathers inputs and passes them on channel by channel. Channels mostly report in turn, and
- * fetching a model from main memory for each sample costs more than all of its arithmetic.
+ * fetching a model for each sample, from main memory or from state, costs more than all of its
+ * arithmetic. Only the order among channels changes.
  */
-final class Batch implements Consumer<Timed> {
-  private final Consumer<Timed> out;
-  private final long maxBytes;
-  private final Map<String, List<Timed>> byChannel = new LinkedHashMap<>();
-  private long bytes;
+public final class Batch implements Consumer<Timed> {
+  /**
+   * How large a batch may grow.
+   *
+   * @param bytes of heap; with none, each input passes at once
+   * @param work how long it may take to pass on, judged by the one before
+   */
+  public record Bounds(long bytes, Duration work) {
+    public static final Bounds NONE = new Bounds(0, Duration.ZERO);
+  }
 
-  /** With no bytes, each input passes at once. */
-  Batch(Consumer<Timed> out, long maxBytes) {
+  /** So many inputs still fit the processor's cache. */
+  private static final int SMALL = 30_000;
+
+  /** More would save little, and the source has to wait while a batch is passed on. */
+  private static final int ENOUGH_FOR_A_CHANNEL = 32;
+
+  /** Of a channel's entry in the map. */
+  private static final int ENTRY_BYTES = 80;
+
+  /** The size of the first batch, and the least that says how long a larger one would take. */
+  private static final long FIRST_BYTES = 4 << 20;
+
+  private final Consumer<Timed> out;
+  private final Bounds bounds;
+  private Map<String, Gathered> byChannel = new LinkedHashMap<>();
+  private long bytes;
+  private long inputs;
+  private long maxBytes;
+
+  Batch(Consumer<Timed> out, Bounds bounds) {
     this.out = out;
-    this.maxBytes = maxBytes;
+    this.bounds = bounds;
+    maxBytes = Math.min(bounds.bytes, FIRST_BYTES);
   }
 
   @Override
   public void accept(Timed input) {
-    if (maxBytes == 0) {
+    if (bounds.bytes == 0) {
       out.accept(input);
       return;
     }
-    byChannel.computeIfAbsent(input.channel(), name -> new ArrayList<>()).add(input);
-    bytes += ReorderBuffer.footprint(input);
-    if (bytes >= maxBytes) {
+    Gathered gathered = byChannel.get(input.channel());
+    if (gathered == null) {
+      byChannel.put(input.channel(), new Gathered(input));
+      bytes += ENTRY_BYTES + ReorderBuffer.footprint(input);
+    } else {
+      bytes += gathered.add(input);
+    }
+    inputs++;
+    boolean large = inputs >= SMALL || bytes >= FIRST_BYTES;
+    if (bytes >= maxBytes || (large && inputs >= (long) ENOUGH_FOR_A_CHANNEL * byChannel.size())) {
       flush();
     }
   }
 
   void flush() {
-    byChannel.values().forEach(inputs -> inputs.forEach(out));
-    byChannel.clear();
+    if (inputs == 0) {
+      return;
+    }
+    long start = System.nanoTime();
+    Map<String, Gathered> full = byChannel;
+    byChannel = new LinkedHashMap<>();
+    full.values().forEach(gathered -> gathered.giveTo(out));
+    if (bytes >= FIRST_BYTES) {
+      double affordable =
+          (double) bytes
+              * (double) bounds.work.toNanos()
+              / (double) (System.nanoTime() - start + 1);
+      maxBytes = Math.min(bounds.bytes, Math.max(FIRST_BYTES, (long) affordable));
+    }
     bytes = 0;
+    inputs = 0;
   }
 }

@@ -36,7 +36,7 @@ public final class ChannelRunner implements Consumer<Input> {
    * Runs the channels of a table.
    *
    * @param laneBytes see {@link ReorderBuffer#ReorderBuffer(Consumer, long)}
-   * @param batchBytes for inputs that wait until {@link #flush}, to be run channel by channel
+   * @param gathering for inputs that wait until {@link #flush}, to be run channel by channel
    * @param outputs takes each result, forecast, alarm and reject
    * @param advice takes a channel's name and which of its settings to change
    */
@@ -45,7 +45,7 @@ public final class ChannelRunner implements Consumer<Input> {
       ModelTable models,
       ChannelLimit limit,
       long laneBytes,
-      long batchBytes,
+      Batch.Bounds gathering,
       SilenceWatch.Clock clock,
       Consumer<Output> outputs,
       BiConsumer<String, String> advice) {
@@ -54,7 +54,7 @@ public final class ChannelRunner implements Consumer<Input> {
     this.limit = limit;
     this.outputs = outputs;
     this.advice = advice;
-    batch = new Batch(this::process, batchBytes);
+    batch = new Batch(this::process, gathering);
     reorder = new ReorderBuffer(batch, laneBytes);
     silences = new SilenceWatch(clock, this::noteSilence);
   }

@@ -39,7 +39,7 @@ public final class InMemoryChannels implements Consumer<Input> {
             models,
             limit,
             memory / 4,
-            0,
+            Batch.Bounds.NONE,
             SilenceWatch.Clock.SAMPLE_TIME,
             outputs,
             advice);

@@ -46,7 +46,7 @@ class ChannelOperatorTest {
   private final List<Output> outputs = new ArrayList<>();
   private KeyedOneInputStreamOperatorTestHarness<String, Input, Output> harness;
   private Models models = MODELS;
-  private Host host = new Host(Clock.LISTENING_TIME, false, false);
+  private Host host = new Host(Clock.LISTENING_TIME, false, Duration.ZERO);
   private long watermark;
   private long checkpoints;
 
@@ -76,7 +76,7 @@ class ChannelOperatorTest {
 
   @Test
   void gatheredInputsLeaveInEachChannelsOrderAtABarrierOrAWatermark() throws Exception {
-    host = new Host(Clock.LISTENING_TIME, false, true);
+    host = new Host(Clock.LISTENING_TIME, false, Duration.ofMinutes(1));
     restart(Duration.ZERO, 0);
     for (int n = 0; n < 6; n++) {
       harness.processElement(Sample.of("c" + n % 2, n, n), 0);

@@ -1,5 +1,7 @@
 package io.tapline.job;
 
+import static org.apache.flink.configuration.CheckpointingOptions.CHECKPOINTING_INTERVAL;
+import static org.apache.flink.configuration.CheckpointingOptions.CHECKPOINTING_INTERVAL_DURING_BACKLOG;
 import static org.apache.flink.state.rocksdb.RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL;
 import static org.apache.flink.state.rocksdb.RocksDBConfigurableOptions.USE_BLOOM_FILTER;
 import static org.apache.flink.state.rocksdb.RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS;
@@ -18,6 +20,18 @@ class JobOptionsTest {
     assertThat(options.get(COMPRESSION_PER_LEVEL)).containsExactly(CompressionType.NO_COMPRESSION);
     assertThat(options.get(USE_BLOOM_FILTER)).isTrue();
     assertThat(options.get(USE_PARTITIONED_INDEX_FILTERS)).isTrue();
+  }
+
+  @Test
+  void checkpointsArePromptButInABacklogUnlessAnIntervalIsChosen() {
+    Configuration usual = JobOptions.of(Settings.of(), new Configuration());
+    Configuration chosen =
+        JobOptions.of(Settings.of("job.checkpoint-interval=3s"), new Configuration());
+
+    assertThat(usual.get(CHECKPOINTING_INTERVAL)).hasSeconds(1);
+    assertThat(usual.get(CHECKPOINTING_INTERVAL_DURING_BACKLOG)).hasSeconds(10);
+    assertThat(chosen.get(CHECKPOINTING_INTERVAL)).hasSeconds(3);
+    assertThat(chosen.contains(CHECKPOINTING_INTERVAL_DURING_BACKLOG)).isFalse();
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import org.apache.flink.util.FileUtils;
@@ -46,6 +47,7 @@ public final class JobRatios {
   }
 
   private static final String GD = "model={rule: gd, taps: 32, eta: 0.001}";
+  private static final String AVX2 = "-XX:UseAVX=2";
   private static final String ROCKSDB = "flink.state.backend.type=rocksdb";
 
   private static final BenchedJob TEXTBOOK = other("textbook job", TextbookJob.class);
@@ -67,7 +69,7 @@ public final class JobRatios {
 
   private static final List<Row> ROWS =
       List.of(
-          new Row(PLAIN, TEXTBOOK, 2),
+          new Row(PLAIN, TEXTBOOK, 3),
           new Row(PLAIN, other("pass-through job", PassThroughJob.class), 0),
           new Row(AUTO, TEXTBOOK, 2),
           new Row(
@@ -159,6 +161,45 @@ public final class JobRatios {
     print(CROWD_ROWS, pattern);
   }
 
+  /** Prints the CPU time of whole runs, from the start of the process to its last result. */
+  public void printWholeRuns() throws IOException, InterruptedException {
+    List.of(Load.SHORT, Load.SHORT_FLEET, Load.THREE_MILLION, Load.THIRTEEN_MILLION)
+        .forEach(load -> load.send(kafka));
+    double fleet = cpuSeconds(tapline("", Load.SHORT_FLEET, ROCKSDB, "-Xmx1g"));
+    double few = cpuSeconds(tapline("", Load.SHORT, ROCKSDB, "-Xmx1g"));
+    double ours = tenMillion(tapline("", Load.PLAIN, GD, AVX2));
+    double theirs = tenMillion(other("", TextbookJob.class, AVX2));
+    System.out.printf(
+        Locale.ROOT,
+        """
+        | Whole run | CPU s | Against | CPU s | Ratio |
+        |---|--:|---|--:|--:|
+        | 3.6M samples of `auto` on 300,000 channels, on RocksDB in 1 GB | %.0f | on 1,000 channels | %.0f | %.1f times the cost |
+        | 13M less 3M samples of `gd`, with AVX2 | %.0f | textbook job | %.0f | %.2fx |
+        """,
+        fleet,
+        few,
+        fleet / few,
+        ours,
+        theirs,
+        theirs / ours);
+  }
+
+  private double tenMillion(BenchedJob job) throws IOException, InterruptedException {
+    return cpuSeconds(job.on(Load.THIRTEEN_MILLION)) - cpuSeconds(job.on(Load.THREE_MILLION));
+  }
+
+  private double cpuSeconds(BenchedJob contender) throws IOException, InterruptedException {
+    int records = contender.load().records;
+    Timing whole =
+        (job, output) ->
+            new Cost(
+                (double)
+                    readAt(job, () -> kafka.size(output), records, Duration.ofHours(1)).cpuNanos,
+                0);
+    return run(contender, whole).cpuNanos / 1e9;
+  }
+
   private static Row million(BenchedJob ours, BenchedJob textbook) {
     return new Row(ours, textbook.on(Load.MILLION), 0);
   }
@@ -211,35 +252,55 @@ public final class JobRatios {
   }
 
   private Cost time(BenchedJob contender) throws IOException, InterruptedException {
+    return run(contender, (job, output) -> timeWindow(contender, job, output));
+  }
+
+  private interface Timing {
+    Cost of(Child job, String output) throws InterruptedException;
+  }
+
+  private Cost run(BenchedJob contender, Timing timing) throws IOException, InterruptedException {
     String output = "out-" + runs++;
     kafka.create(output, 4);
     Path scratch = Files.createDirectory(folder.resolve(output));
-    Load load = contender.load();
     try (Child job = contender.start(scratch, kafka.servers(), output)) {
-      Window window = Window.of(load);
-      Reading warm = readAt(job, output, window.from, window.latestStart);
-      Reading done = readAt(job, output, DONE * load.records, window.length);
-      double samples = (double) (done.records - warm.records) * load.samplesPerRecord;
-      return new Cost(
-          (done.cpuNanos - warm.cpuNanos) / samples, samples * 1e9 / (done.nanos - warm.nanos));
+      return timing.of(job, output);
     } finally {
       Topics.await(kafka.admin().deleteTopics(List.of(output)).all());
       FileUtils.deleteDirectory(scratch.toFile());
     }
   }
 
+  private Cost timeWindow(BenchedJob contender, Child job, String output)
+      throws InterruptedException {
+    Load load = contender.load();
+    Window window = Window.of(load);
+    // Tapline reads a crowd's samples well ahead of their results, but not past a checkpoint.
+    boolean byCheckpoints = contender.main() == null && load.channels > Load.PLAIN.channels * 10;
+    LongSupplier written =
+        () -> byCheckpoints ? kafka.progress(output, load.topic()) : kafka.size(output);
+    Reading warm = readAt(job, written, window.from, window.latestStart);
+    Reading done =
+        readAt(job, written, Math.max(warm.records + 1, DONE * load.records), window.length);
+    double samples = (double) (done.records - warm.records) * load.samplesPerRecord;
+    return new Cost(
+        (done.cpuNanos - warm.cpuNanos) / samples, samples * 1e9 / (done.nanos - warm.nanos));
+  }
+
   private record Reading(long records, long cpuNanos, long nanos) {}
 
-  /** Reads the counters once so many records are written, or so long after the first is. */
-  private Reading readAt(Child job, String output, double records, Duration limit)
+  /** Reads the counters as the count moves past so many records, or so long after its first. */
+  private Reading readAt(Child job, LongSupplier count, double records, Duration limit)
       throws InterruptedException {
+    long written = 0;
     for (long deadline = Long.MAX_VALUE; ; Thread.sleep(40)) {
-      long written = kafka.size(output);
+      long before = written;
+      written = count.getAsLong();
       long now = System.nanoTime();
       if (!job.isAlive()) {
         throw new IllegalStateException("the job ended early: " + job.err());
       }
-      if (written >= records || now >= deadline) {
+      if (written >= records || (now >= deadline && written > before)) {
         return new Reading(
             written, job.handle().info().totalCpuDuration().orElseThrow().toNanos(), now);
       }

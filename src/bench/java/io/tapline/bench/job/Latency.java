@@ -23,7 +23,7 @@ public final class Latency {
   private static final int SAMPLES_PER_MILLI = 10;
 
   private static final int WARM_UP = 200_000;
-  private static final int SHORT_RUN = 200_000;
+  private static final int SHORT_RUN = 400_000;
 
   /** Takes in the change to vector code, at which a stall would show. */
   private static final int LONG_RUN = 1_400_000;
@@ -39,35 +39,28 @@ public final class Latency {
   public void print() {
     System.out.println("| 10,000 samples/s | Median, ms | p99, ms | Most, ms |");
     System.out.println("|---|--:|--:|--:|");
-    print("at-least-once", "10s", LONG_RUN);
-    print("exactly-once", "10s", SHORT_RUN);
-    print("exactly-once", "1s", SHORT_RUN);
+    print("at-least-once", LONG_RUN);
+    print("exactly-once", SHORT_RUN);
   }
 
-  private void print(String delivery, String interval, int measured) {
-    String name = delivery + "-" + interval;
-    kafka.create(name + "-in", 4);
-    kafka.create(name + "-out", 4);
+  private void print(String delivery, int measured) {
+    kafka.create(delivery + "-in", 4);
+    kafka.create(delivery + "-out", 4);
     try (Child job =
         Child.tapline(
                 folder,
                 "run",
-                "--set=job={name: %s, delivery: %s, checkpoint-interval: %s}"
-                    .formatted(name, delivery, interval),
+                "--set=job={name: %s, delivery: %s}".formatted(delivery, delivery),
                 "--set=kafka={servers: '%s', input: %s-in, output: %s-out}"
-                    .formatted(kafka.servers(), name, name))
+                    .formatted(kafka.servers(), delivery, delivery))
             .prints("kernel")) {
-      var sender = CompletableFuture.runAsync(() -> send(name + "-in", measured));
-      long[] delays = receive(name + "-out", measured);
+      var sender = CompletableFuture.runAsync(() -> send(delivery + "-in", measured));
+      long[] delays = receive(delivery + "-out", measured);
       sender.join();
       Arrays.sort(delays);
       System.out.printf(
-          "| `%s`, checkpoints every %s | %,d | %,d | %,d |%n",
-          delivery,
-          interval,
-          delays[measured / 2],
-          delays[measured * 99 / 100],
-          delays[measured - 1]);
+          "| `%s` | %,d | %,d | %,d |%n",
+          delivery, delays[measured / 2], delays[measured * 99 / 100], delays[measured - 1]);
     }
   }
 

@@ -21,8 +21,6 @@ public record HeapShare(long heap, int subtasks) {
    */
   private static final double STATE_COPIES = 2;
 
-  private static final long MAX_BATCH_BYTES = 4 << 20;
-
   /** The share of one of so many subtasks, on a TaskManager with these options. */
   public static HeapShare of(ReadableConfig taskManager, int parallelism) {
     return new HeapShare(
@@ -57,9 +55,9 @@ public record HeapShare(long heap, int subtasks) {
     return part(8);
   }
 
-  /** For inputs that are gathered by channel: at most about 30,000 single samples. */
-  public long forBatch() {
-    return Math.min(MAX_BATCH_BYTES, part(64));
+  /** For inputs that are gathered by channel, in a backlog. */
+  public long forBatch(boolean stateOnHeap) {
+    return part(stateOnHeap ? 24 : 5);
   }
 
   /** For channels that are kept on the heap. */

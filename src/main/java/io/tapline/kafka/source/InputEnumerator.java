@@ -42,6 +42,9 @@ final class InputEnumerator implements SplitEnumerator<InputSplit, Catalog> {
   private final Map<Integer, Layout> toldLayout = new HashMap<>();
   private final Map<Integer, Pace> toldPace = new HashMap<>();
 
+  private final CheckpointCost checkpointCost = new CheckpointCost();
+  private boolean relaxed;
+
   /** Null until the start. */
   private @Nullable Discovery discovery;
 
@@ -132,6 +135,25 @@ final class InputEnumerator implements SplitEnumerator<InputSplit, Catalog> {
   public void handleSourceEvent(int subtask, SourceEvent event) {
     progress.put(subtask, (Progress) event);
     announce();
+    paceCheckpoints();
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) {
+    checkpointCost.complete(checkpointId, System.currentTimeMillis());
+    paceCheckpoints();
+  }
+
+  /** Flink's interval for a backlog also suits state that is slow to save. */
+  private void paceCheckpoints() {
+    boolean behind = progress.values().stream().anyMatch(Progress::behind);
+    if (behind) {
+      checkpointCost.forget();
+    }
+    if (relaxed != (behind || checkpointCost.isHigh())) {
+      relaxed = !relaxed;
+      context.setIsProcessingBacklog(relaxed);
+    }
   }
 
   private void announce() {
@@ -178,6 +200,7 @@ final class InputEnumerator implements SplitEnumerator<InputSplit, Catalog> {
 
   @Override
   public Catalog snapshotState(long checkpointId) {
+    checkpointCost.start(checkpointId, System.currentTimeMillis());
     return catalog.copy();
   }
 

@@ -53,6 +53,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class InputReader implements SourceReader<Input, InputSplit> {
   private static final long REPORT_MILLIS = 10;
+  private static final long BEHIND_MILLIS = 5000;
   private static final long BUSY_PAUSE_MILLIS = 2;
 
   /** Spares an idle job's CPU where results wait for a checkpoint anyway. */
@@ -235,7 +236,11 @@ final class InputReader implements SourceReader<Input, InputSplit> {
     }
     lag = totalLag;
     long mergedUntil = completeAt >= current.mergeUntil() ? current.mergeUntil() : 0;
-    Progress progress = new Progress(pacing.paceOf(fetcher.partitions()), mergedUntil);
+    Progress progress =
+        new Progress(
+            pacing.paceOf(fetcher.partitions()),
+            mergedUntil,
+            lag > 0 && completeAt < now - BEHIND_MILLIS);
     if (!progress.equals(reported)) {
       context.sendSourceEventToCoordinator(progress);
       reported = progress;

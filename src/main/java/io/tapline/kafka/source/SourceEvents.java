@@ -47,6 +47,7 @@ final class SourceEvents {
    *
    * @param pace of its own partitions
    * @param mergedUntil {@link Layout#mergeUntil()} once it has read that far, and else 0
+   * @param behind whether it has input that has waited for some seconds
    */
-  record Progress(Pace pace, long mergedUntil) implements SourceEvent {}
+  record Progress(Pace pace, long mergedUntil, boolean behind) implements SourceEvent {}
 }
