@@ -29,6 +29,7 @@ public final class Watch implements AutoCloseable {
   private static final long MAX_FLEET_BYTES = 256 << 20;
   private static final int HEAP_DIVISOR = 3;
   private static final int MAX_FOCUSED = 32;
+  private static final int MAX_FORECASTS_BEHIND = 2000;
 
   final AlarmBoard board = new AlarmBoard();
   final Fleet fleet;
@@ -50,7 +51,7 @@ public final class Watch implements AutoCloseable {
     fleet = new Fleet(bytes);
     results = tail(kafka.output(), bytes / LatestPoints.POINT_BYTES / 2);
     alarms = tail(kafka.alarms(), Long.MAX_VALUE);
-    for (TopicTail tail : List.of(results, alarms, tail(kafka.forecasts(), 0))) {
+    for (TopicTail tail : List.of(results, alarms, tail(kafka.forecasts(), MAX_FORECASTS_BEHIND))) {
       workers.start(() -> follow(tail));
     }
     workers.start(this::searchHistories);

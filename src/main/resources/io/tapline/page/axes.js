@@ -55,7 +55,7 @@ function timeLabels(_plot, ticks, _axis, _space, step) {
 export function xAxis(kind, labelled) {
   const axis = {
     ...LOOK,
-    space: 85,
+    space: 72,
     size: 36,
     gap: 2,
     ...(kind === "time" ? { values: timeLabels } : { incrs: ROUND_STEPS }),

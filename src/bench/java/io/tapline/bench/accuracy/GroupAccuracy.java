@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Prints the figures of docs/group-detector.md. Each file is one group, and each row a frame. */
+/** Prints the figures of docs/detector.md. Each file is one group, and each row a frame. */
 final class GroupAccuracy {
   private static final List<String> WITH_FAULTS = List.of("skab", "asd", "smd");
   private static final List<String> HEALTHY = List.of("healthy", "synthetic-group");

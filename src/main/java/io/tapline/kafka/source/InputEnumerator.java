@@ -43,7 +43,9 @@ final class InputEnumerator implements SplitEnumerator<InputSplit, Catalog> {
   private final Map<Integer, Pace> toldPace = new HashMap<>();
 
   private final CheckpointCost checkpointCost = new CheckpointCost();
-  private boolean relaxed;
+
+  /** Null at first, when Flink may still hold the word of an enumerator that has failed. */
+  private @Nullable Boolean toldBacklog;
 
   /** Null until the start. */
   private @Nullable Discovery discovery;
@@ -150,8 +152,9 @@ final class InputEnumerator implements SplitEnumerator<InputSplit, Catalog> {
     if (behind) {
       checkpointCost.forget();
     }
-    if (relaxed != (behind || checkpointCost.isHigh())) {
-      relaxed = !relaxed;
+    Boolean relaxed = behind || checkpointCost.isHigh();
+    if (!relaxed.equals(toldBacklog)) {
+      toldBacklog = relaxed;
       context.setIsProcessingBacklog(relaxed);
     }
   }
