@@ -54,7 +54,7 @@ public record ChannelSummary(
         channel.frozen,
         channel.episodes.openId(),
         learner.filter().weights(),
-        learner.filter().intercept(),
+        learner.intercept(),
         learner.filter().fitWarning());
   }
 }

@@ -31,7 +31,7 @@ public interface Filter {
   /** A copy of the present weights, newest tap first. */
   double[] weights();
 
-  /** What it adds to the weighted sum of its inputs, at the next sample. */
+  /** What it adds to the weighted sum of its inputs, at the next sample. It may predict that. */
   default double intercept() {
     return 0;
   }

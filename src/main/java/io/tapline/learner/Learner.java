@@ -140,6 +140,15 @@ public final class Learner {
     return filter;
   }
 
+  /** The filter's intercept. It is taken from a copy, since finding it makes a prediction. */
+  public double intercept() {
+    StateWriter saved = new StateWriter();
+    filter.save(saved);
+    Filter copy = newFilter(spec, shape);
+    copy.load(new SavedSections(new StateReader(saved.take())));
+    return copy.intercept();
+  }
+
   /** Notes an input's shape, and gives how many in a row have had it; 0 for the learned one. */
   public int countShape(Shape given) {
     if (given.code() == shape.code()) {

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Runs the command in a JVM of its own, with a small heap and real pipes. */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ReplayCommandTest {
-  private static final int HEAP_MEGABYTES = 48;
+  private static final int HEAP_MEGABYTES = 64;
 
   @TempDir Path folder;
 

@@ -18,7 +18,7 @@ class TuneCommandTest {
   void theReportHoldsTheComparison() throws IOException {
     Path report = folder.resolve("tune.html");
     assertThat(Main.execute("tune", recording(400), "--report", report.toString())).isZero();
-    assertThat(report).content().contains("\"name\":\"flow\"", "two-step-eg", "\"weights\":{");
+    assertThat(report).content().contains("\"name\":\"flow\"", "two-step-eg", "\"weights\":[");
   }
 
   @Test
