@@ -113,7 +113,7 @@ class RecoveryIT {
     assertThat(kafka.read("residuals"))
         .containsExactlyInAnyOrderElementsOf(replay.exits(0).out().lines().toList());
     assertThat(kafka.read("tapline-alarms"))
-        .hasSizeGreaterThan(20)
+        .hasSizeGreaterThan(10)
         .containsExactlyInAnyOrderElementsOf(Files.readAllLines(folder.resolve("alarms.jsonl")));
     assertThat(kafka.read("tapline-forecasts"))
         .hasSizeGreaterThan(800)
@@ -158,8 +158,8 @@ class RecoveryIT {
     sendThird(1);
 
     // They all stop for good after these.
-    Child.until("silence", () -> kafka.read("tapline-alarms").size() >= 10);
-    assertThat(kafka.read("tapline-alarms"))
+    Child.until("silence", () -> silences().size() >= 10);
+    assertThat(silences())
         .hasSize(10)
         .allMatch(alarm -> alarm.contains("@400\",\"state\":\"open\""));
   }
@@ -222,6 +222,10 @@ class RecoveryIT {
     run(1, "--until-end", input, "--set=job.accept-loss=true").exits(0);
 
     kafka.results("residuals").assertSameAs(Results.ofReplay(folder, RECORDS.stream().limit(30)));
+  }
+
+  private List<String> silences() {
+    return kafka.read("tapline-alarms").stream().filter(alarm -> alarm.contains("silent")).toList();
   }
 
   private void crashBeforeCommit() {

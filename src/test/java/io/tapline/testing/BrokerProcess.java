@@ -21,6 +21,9 @@ public final class BrokerProcess implements AutoCloseable {
   }
 
   public void start() {
+    // Only how soon it notices a timeout. After a restart that is a stock broker's 10 s, since
+    // Kafka 4.4 writes no markers for a transaction that it aborts as it is still coming up.
+    int cleanupMillis = process == null ? 500 : 10_000;
     process =
         Child.tapline(
                 folder,
@@ -32,8 +35,8 @@ public final class BrokerProcess implements AutoCloseable {
                     "--property=advertised.listeners=CLIENT://" + gate.address(),
                     // A fixture's records are older than any retention.
                     "--property=log.retention.ms=-1",
-                    // Only how soon it notices a timeout, which is 10 s on a stock broker.
-                    "--property=transaction.abort.timed.out.transaction.cleanup.interval.ms=500"))
+                    "--property=transaction.abort.timed.out.transaction.cleanup.interval.ms="
+                        + cleanupMillis))
             .prints("ready");
   }
 
