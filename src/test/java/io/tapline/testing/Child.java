@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.locks.LockSupport;
 import org.awaitility.core.ConditionTimeoutException;
 
 /** A process that a test started, with its output in files. */
@@ -115,7 +116,11 @@ public final class Child implements AutoCloseable {
   /** Sends SIGKILL, and waits for it to work. */
   public void kill() {
     process.descendants().forEach(ProcessHandle::destroyForcibly);
-    process.destroyForcibly().onExit().join();
+    process.destroyForcibly();
+    // Not onExit(), which needs a free thread in the common pool.
+    while (process.isAlive()) {
+      LockSupport.parkNanos(1_000_000);
+    }
   }
 
   public Path outFile() {
