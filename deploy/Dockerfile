@@ -20,6 +20,8 @@ USER root
 # Flink's images stop at Java 21.
 RUN rm -r "$JAVA_HOME"
 COPY --from=cli /opt/java/openjdk "$JAVA_HOME"
+# Flink's scripts ask for a Security Manager, with which Java 25 does not start.
+RUN sed -i 's/ -Djava.security.manager=allow//' "$FLINK_HOME/bin/config.sh"
 # A new volume takes the owner of the folder that it is mounted on.
 RUN install -d -o flink -g flink /state
 COPY --from=build /source/target/tapline-job.jar /opt/flink/usrlib/tapline-job.jar

@@ -81,6 +81,11 @@ class ComposeIT extends JobFixture {
     Path home = folder.resolve("flink");
     new Child(folder, Map.of(), List.of("cp", "-RL", System.getenv("FLINK_HOME"), home.toString()))
         .exits(0);
+    for (String line : Files.readAllLines(Path.of("deploy/Dockerfile"))) {
+      if (line.startsWith("RUN sed ")) {
+        new Child(folder, environment(home), List.of("sh", "-c", line.substring(4))).exits(0);
+      }
+    }
     Files.copy(
         Child.RELEASE.resolve("tapline-job.jar"),
         Files.createDirectory(home.resolve("usrlib")).resolve("tapline-job.jar"));
