@@ -281,7 +281,8 @@ public final class JobRatios {
         () -> byCheckpoints ? kafka.progress(output, load.topic()) : kafka.size(output);
     Reading warm = readAt(job, written, window.from, window.latestStart);
     Reading done =
-        readAt(job, written, Math.max(warm.records + 1, DONE * load.records), window.length);
+        readAt(
+            job, written, Math.max((double) warm.records + 1, DONE * load.records), window.length);
     double samples = (double) (done.records - warm.records) * load.samplesPerRecord;
     return new Cost(
         (done.cpuNanos - warm.cpuNanos) / samples, samples * 1e9 / (done.nanos - warm.nanos));
