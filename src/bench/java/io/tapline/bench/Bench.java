@@ -1,10 +1,12 @@
 package io.tapline.bench;
 
 import io.tapline.bench.accuracy.ForestRatios;
+import io.tapline.bench.job.CrowdRatios;
 import io.tapline.bench.job.JobRatios;
 import io.tapline.bench.job.Latency;
 import io.tapline.bench.job.StartUp;
 import io.tapline.bench.job.WatchCost;
+import io.tapline.bench.job.WholeRuns;
 import io.tapline.bench.kernel.KernelRatios;
 import io.tapline.bench.replay.ReplayRatios;
 import io.tapline.testing.Child;
@@ -43,15 +45,14 @@ public final class Bench {
                     "--property=log.segment.delete.delay.ms=0")
                 .prints("ready");
         Kafka kafka = new Kafka("127.0.0.1:" + port)) {
-      JobRatios jobs = new JobRatios(kafka, folder);
       for (String argument : args.length == 0 ? ALL : List.of(args)) {
         String[] parts = argument.split("=", 2);
         String selection = parts.length == 2 ? parts[1] : "";
         System.out.println();
         switch (parts[0]) {
-          case "jobs" -> jobs.print(selection);
-          case "channels" -> jobs.printCrowds(selection);
-          case "whole" -> jobs.printWholeRuns();
+          case "jobs" -> new JobRatios(kafka, folder).print(selection);
+          case "channels" -> new CrowdRatios(kafka, folder).print(selection);
+          case "whole" -> new WholeRuns(kafka, folder).print();
           case "watch" -> new WatchCost(kafka, folder).print();
           case "forest" -> ForestRatios.print();
           case "latency" -> new Latency(kafka, folder).print();

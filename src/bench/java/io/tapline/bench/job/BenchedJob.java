@@ -15,6 +15,12 @@ import java.util.Map;
  * @param options Tapline's settings, and JVM options, which start with a hyphen
  */
 record BenchedJob(String name, Load load, Class<?> main, List<String> options) {
+  static final String GD = "model={rule: gd, taps: 32, eta: 0.001}";
+  static final String ROCKSDB = "flink.state.backend.type=rocksdb";
+  static final BenchedJob TEXTBOOK = other("textbook job", TextbookJob.class);
+  static final BenchedJob TEXTBOOK_ROCKSDB =
+      other("textbook job on RocksDB", TextbookJob.class, "-Dbackend=rocksdb");
+
   static BenchedJob tapline(String name, Load load, String... options) {
     return new BenchedJob(name, load, null, List.of(options));
   }

@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.tapline.channel.Model;
+import io.tapline.kafka.Topics;
 import io.tapline.testing.Kafka;
 import io.tapline.testing.Readings;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -20,9 +23,10 @@ enum Load {
   HALF_HOURLY(1000, 10_000_000, 1),
   MACHINES(1000, 10_000_000, 1),
   ONE_CHANNEL(1, 10_000_000, 1),
-  MILLION(1_000_000, 14_000_000, 1),
-  PRIMED_MILLION(1_000_000, 25_000_000, 1),
-  HUNDRED_THOUSAND(100_000, 12_000_000, 1),
+  MILLION(1_000_000, 5_000_000, 1),
+  SHORT_MILLION(1_000_000, 2_200_000, 1),
+  PRIMED_MILLION(1_000_000, 16_000_000, 1),
+  HUNDRED_THOUSAND(100_000, 6_000_000, 1),
   PRIMED_100K(100_000, 12_000_000, 1),
   SHORT(1000, 3_600_000, 1),
   SHORT_FLEET(300_000, 3_600_000, 1),
@@ -64,10 +68,31 @@ enum Load {
 
   void send(Kafka kafka) {
     kafka.create(topic(), PARTITIONS);
-    kafka.send(IntStream.range(0, records).mapToObj(i -> record(i % channels, i / channels)));
+    kafka.send(IntStream.range(0, records).mapToObj(this::record));
   }
 
-  private ProducerRecord<byte[], byte[]> record(int channel, int step) {
+  /** Goes on after the last record, at a steady rate. */
+  void sendLive(Kafka kafka, int perSecond, int seconds) {
+    long start = System.nanoTime();
+    kafka.send(
+        IntStream.range(0, perSecond * seconds)
+            .mapToObj(i -> {
+              LockSupport.parkNanos(start + i * 1_000_000_000L / perSecond - System.nanoTime());
+              return record(records + i);
+            }));
+  }
+
+  void delete(Kafka kafka) {
+    Topics.await(kafka.admin().deleteTopics(List.of(topic())).all());
+  }
+
+  boolean isPrimed() {
+    return this == PRIMED_MILLION || this == PRIMED_100K;
+  }
+
+  private ProducerRecord<byte[], byte[]> record(int index) {
+    int channel = index % channels;
+    int step = index / channels;
     if (this == SPARKPLUG) {
       return BinaryRecords.sparkplug(topic(), channel, step == 0, time(step), value(channel, step));
     }

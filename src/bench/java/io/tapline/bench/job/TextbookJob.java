@@ -17,14 +17,13 @@ import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.source.KafkaSource;
-import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
 
 /**
  * The job a competent engineer writes from Flink's documentation: 32-tap GD with eta 0.001 on each
- * channel's own past, exactly-once, until the input's end. Arguments: SERVERS INPUT OUTPUT.
+ * channel's own past, exactly-once. Arguments: SERVERS INPUT OUTPUT.
  */
 @SuppressWarnings("serial")
 public class TextbookJob {
@@ -136,7 +135,6 @@ public class TextbookJob {
         KafkaSource.<Sample>builder()
             .setBootstrapServers(args[0])
             .setTopics(args[1])
-            .setBounded(OffsetsInitializer.latest())
             .setValueOnlyDeserializer(new Parse())
             .build();
     var sink =
