@@ -18,6 +18,13 @@ public record Story(Alarm first, Alarm latest) {
     return new Story(first, first);
   }
 
+  /**
+   * A record of another id means that this episode is left from before a fresh start of the job.
+   */
+  public boolean goesOnWith(Alarm next) {
+    return first.id().equals(next.id());
+  }
+
   public Story then(Alarm next) {
     return new Story(first, next);
   }

@@ -31,11 +31,7 @@ final class AlarmBoard {
 
   synchronized void add(Alarm alarm) {
     Story before = open.remove(Slot.of(alarm));
-    // One of another id is left from before a fresh start of the job.
-    Story story =
-        before != null && before.first().id().equals(alarm.id())
-            ? before.then(alarm)
-            : Story.of(alarm);
+    Story story = before != null && before.goesOnWith(alarm) ? before.then(alarm) : Story.of(alarm);
     if (story.isOpen()) {
       open.put(Slot.of(alarm), story);
     } else {

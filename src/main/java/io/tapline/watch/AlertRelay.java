@@ -150,7 +150,7 @@ public final class AlertRelay implements AutoCloseable {
     }
     boolean isNews = record.offset() >= newsFrom.getOrDefault(record.partition(), 0L);
     Alert alert = open.remove(AlarmBoard.Slot.of(alarm));
-    if (alert == null || !alert.story.first().id().equals(alarm.id())) {
+    if (alert == null || !alert.story.goesOnWith(alarm)) {
       alert = new Alert(Story.of(alarm), record.partition(), record.timestamp());
     }
     alert.story = alert.story.then(alarm);
