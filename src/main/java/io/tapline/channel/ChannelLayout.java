@@ -87,6 +87,11 @@ public final class ChannelLayout {
         : OptionalInt.of(channel.learner.roomToGrow());
   }
 
+  /** False if it has had only controls and rejects. */
+  public static boolean hasGivenResults(Channel channel) {
+    return channel.count > 0;
+  }
+
   /** Starts a channel whose pages are kept apart. */
   public static Channel blank(Model model, MsePageStore pages) {
     return new Channel(model, pages);

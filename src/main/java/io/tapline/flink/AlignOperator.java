@@ -5,31 +5,20 @@ import io.tapline.align.Surroundings;
 import io.tapline.channel.Input;
 import io.tapline.config.Groups;
 import io.tapline.config.Joins;
-import io.tapline.flink.runtime.BackendCheck;
 import io.tapline.flink.runtime.HeapShare;
+import io.tapline.flink.runtime.KeyedValues;
+import io.tapline.flink.runtime.LiveStateOperator;
 import io.tapline.flink.runtime.Retirement;
 import java.time.Duration;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.runtime.state.VoidNamespace;
-import org.apache.flink.runtime.state.VoidNamespaceSerializer;
-import org.apache.flink.streaming.api.graph.StreamConfig;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.streaming.runtime.tasks.StreamTask;
 
-/**
- * Runs an {@link Aligner}. Like {@link ChannelOperator}, it keeps live objects and writes them to
- * keyed state once for each checkpoint.
- */
-final class AlignOperator extends AbstractStreamOperator<Input>
-    implements OneInputStreamOperator<Input, Input> {
+/** Runs an {@link Aligner}. */
+final class AlignOperator extends LiveStateOperator<Input> {
   private static final long serialVersionUID = 1;
 
   private final Groups groups;
@@ -50,16 +39,9 @@ final class AlignOperator extends AbstractStreamOperator<Input>
   }
 
   @Override
-  protected void setup(
-      StreamTask<?, ?> task, StreamConfig config, Output<StreamRecord<Input>> output) {
-    super.setup(task, config, output);
-    BackendCheck.requireReadable(task.getEnvironment(), config);
-  }
-
-  @Override
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
-    HeapShare heap = HeapShare.of(getContainingTask().getEnvironment());
+    HeapShare heap = heapShare();
     retirement = new Retirement(context.getOperatorStateStore(), retireAfter);
     around =
         new Surroundings(
@@ -78,21 +60,12 @@ final class AlignOperator extends AbstractStreamOperator<Input>
   @Override
   public void open() throws Exception {
     super.open();
-    KeyedStateBackend<String> backend = getKeyedStateBackend();
-    backend.applyToAllKeys(
-        VoidNamespace.INSTANCE,
-        VoidNamespaceSerializer.INSTANCE,
-        AlignStep.descriptor(),
-        (key, state) -> aligner.restore(key, state.value()));
+    KeyedValues.forEach(getKeyedStateBackend(), AlignStep.descriptor(), aligner::restore);
     MetricGroup metrics = getMetricGroup().addGroup("tapline");
     metrics.gauge("held", aligner.held()::size);
     metrics.gauge("group_memory_used", around::usage);
     retirement.start(getProcessingTimeService(), () -> inputs, aligner::retireSilentSince);
   }
-
-  /** The key is set when state is written. */
-  @Override
-  public void setKeyContextElement(StreamRecord<Input> record) {}
 
   @Override
   public void processElement(StreamRecord<Input> record) {

@@ -5,10 +5,10 @@ import io.tapline.channel.Input;
 import io.tapline.channel.Output;
 import io.tapline.channel.Reject;
 import io.tapline.config.Models;
-import io.tapline.flink.runtime.BackendCheck;
 import io.tapline.flink.runtime.ChannelMetrics;
 import io.tapline.flink.runtime.HeapShare;
 import io.tapline.flink.runtime.Host;
+import io.tapline.flink.runtime.LiveStateOperator;
 import io.tapline.flink.runtime.Retirement;
 import io.tapline.kernel.VectorSupport;
 import io.tapline.order.ChannelLimit;
@@ -25,31 +25,24 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.streaming.api.graph.StreamConfig;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.OperatorAttributes;
 import org.apache.flink.streaming.api.operators.OperatorAttributesBuilder;
 import org.apache.flink.streaming.api.operators.TimestampedCollector;
 import org.apache.flink.streaming.api.operators.sorted.state.BatchExecutionKeyedStateBackend;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs each input through its channel. It is an operator, not a process function, because it writes
- * channels to keyed state once for each checkpoint instead of once for each sample, and only an
- * operator may choose the current key.
+ * Runs each input through its channel.
  *
  * <p>A watermark releases the unordered inputs that were read by its time; see {@link
  * ReorderBuffer}.
  */
-final class ChannelOperator extends AbstractStreamOperator<Output>
-    implements OneInputStreamOperator<Input, Output>, BoundedOneInput {
+final class ChannelOperator extends LiveStateOperator<Output> implements BoundedOneInput {
   private static final long serialVersionUID = 1;
 
   private static final Logger LOGGER = LoggerFactory.getLogger(ChannelOperator.class);
@@ -91,19 +84,10 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
   }
 
   @Override
-  protected void setup(
-      StreamTask<?, ?> task,
-      StreamConfig config,
-      org.apache.flink.streaming.api.operators.Output<StreamRecord<Output>> output) {
-    super.setup(task, config, output);
-    BackendCheck.requireReadable(task.getEnvironment(), config);
-  }
-
-  @Override
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
     KeyedStateBackend<String> backend = getKeyedStateBackend();
-    HeapShare heap = HeapShare.of(getContainingTask().getEnvironment());
+    HeapShare heap = heapShare();
     // BATCH mode's backend keeps one key at a time, and there are no checkpoints to keep more for.
     boolean batch = backend instanceof BatchExecutionKeyedStateBackend;
     boolean onHeap = batch || !backend.isSafeToReuseKVState();
@@ -117,6 +101,7 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
                 context,
                 models,
                 retirement::now,
+                getRuntimeContext().getTaskInfo().getMaxNumberOfParallelSubtasks(),
                 Math.min(maxCacheBytes, heap.forCache()),
                 limit);
     runner =
@@ -174,10 +159,6 @@ final class ChannelOperator extends AbstractStreamOperator<Output>
     runner.silences().forget(name);
     retired.takeAlarms().forEach(this::emit);
   }
-
-  /** The store sets the key when it reads or writes state, which most samples do not need. */
-  @Override
-  public void setKeyContextElement(StreamRecord<Input> record) {}
 
   @Override
   public void processElement(StreamRecord<Input> record) {

@@ -1,11 +1,15 @@
 package io.tapline.flink;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import io.tapline.channel.Channel;
 import io.tapline.channel.ChannelLayout;
 import io.tapline.channel.Control;
 import io.tapline.channel.Model;
 import io.tapline.config.Models;
 import io.tapline.config.SettingsException;
+import io.tapline.flink.runtime.KeyedValues;
 import io.tapline.mse.MsePageStore;
 import io.tapline.order.ChannelLimit;
 import io.tapline.order.ChannelTable;
@@ -14,21 +18,24 @@ import io.tapline.state.StateWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.runtime.state.VoidNamespace;
-import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +80,7 @@ final class ChannelStore implements ChannelTable {
   private final ListState<Long> countState;
   private final Models models;
   private final LongSupplier runningTime;
+  private final int keyGroups;
   private final long cacheLimit;
   private final ChannelLimit limit;
   private final Map<String, Entry> cache = new LinkedHashMap<>();
@@ -89,11 +97,13 @@ final class ChannelStore implements ChannelTable {
       StateInitializationContext context,
       Models models,
       LongSupplier runningTime,
+      int keyGroups,
       long cacheLimit,
       ChannelLimit limit)
       throws Exception {
     this.backend = backend;
     this.models = models;
+    this.keyGroups = keyGroups;
     this.cacheLimit = cacheLimit;
     this.limit = limit;
     this.runningTime = runningTime;
@@ -122,6 +132,9 @@ final class ChannelStore implements ChannelTable {
         return turnAway(entry);
       }
       limit.addChannels(1);
+      if (!entry.isNew() && !ChannelLayout.hasGivenResults(entry.channel)) {
+        limit.endWait();
+      }
     }
     entry.dirty = true;
     entry.lastActive = runningTime.getAsLong();
@@ -163,14 +176,46 @@ final class ChannelStore implements ChannelTable {
     }
   }
 
+  /**
+   * RocksDB keeps keys by key group. Written in that order, its files hardly overlap, and it need
+   * not merge each channel's bytes again and again.
+   */
+  @Override
+  public void tour(Collection<String> names, Consumer<String> visitor) {
+    if (!backend.isSafeToReuseKVState() || names.size() <= cache.size()) {
+      names.forEach(visitor);
+      return;
+    }
+    Set<String> newcomers = new HashSet<>();
+    for (List<String> group :
+        names.stream().collect(groupingBy(this::keyGroup, TreeMap::new, toList())).values()) {
+      for (String name : group) {
+        Entry entry = entry(name);
+        if (entry.lastActive == ChannelState.RETIRED && !limit.isBoundless()) {
+          newcomers.add(name);
+        } else {
+          visitor.accept(name);
+          writeThrough(entry);
+        }
+      }
+    }
+    names.stream().filter(newcomers::contains).forEach(visitor);
+  }
+
+  private int keyGroup(String name) {
+    return KeyGroupRangeAssignment.assignToKeyGroup(name, keyGroups);
+  }
+
+  private void writeThrough(Entry entry) {
+    int before = entry.bytes;
+    write(entry);
+    cachedBytes += entry == uncached ? 0 : entry.bytes - before;
+  }
+
   /** Brings the keyed state up to date. */
   void snapshot() throws Exception {
     settleUncached();
-    for (Entry entry : cache.values()) {
-      cachedBytes -= entry.bytes;
-      write(entry);
-      cachedBytes += entry.bytes;
-    }
+    cache.values().forEach(this::writeThrough);
     countState.update(List.of(limit.channels()));
   }
 
@@ -217,11 +262,7 @@ final class ChannelStore implements ChannelTable {
   }
 
   private void forEachSaved(BiConsumer<String, ChannelState> channels) throws Exception {
-    backend.applyToAllKeys(
-        VoidNamespace.INSTANCE,
-        VoidNamespaceSerializer.INSTANCE,
-        ChannelState.descriptor(),
-        (name, keyed) -> channels.accept(name, keyed.value()));
+    KeyedValues.forEach(backend, ChannelState.descriptor(), channels::accept);
   }
 
   /** The heap that a channel's state may take once its MSE window and seasons are full. */

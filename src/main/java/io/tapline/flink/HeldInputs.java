@@ -2,6 +2,7 @@ package io.tapline.flink;
 
 import io.tapline.channel.Unordered;
 import io.tapline.flink.runtime.Incurable;
+import io.tapline.flink.runtime.KeyedValues;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -16,8 +17,6 @@ import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerial
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.runtime.state.KeyedStateBackend;
-import org.apache.flink.runtime.state.VoidNamespace;
-import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 
 /**
  * Keeps the inputs that wait for their turn in keyed state, so that they follow their channel. A
@@ -44,12 +43,11 @@ public final class HeldInputs {
   /** The list of each channel that has one. */
   public List<List<Unordered>> read() throws Exception {
     List<List<Unordered>> lists = new ArrayList<>();
-    backend.applyToAllKeys(
-        VoidNamespace.INSTANCE,
-        VoidNamespaceSerializer.INSTANCE,
+    KeyedValues.forEach(
+        backend,
         descriptor,
         (channel, held) -> {
-          DataInputDeserializer in = new DataInputDeserializer(held.value());
+          DataInputDeserializer in = new DataInputDeserializer(held);
           Incurable.requireKnownFormat(in.readByte(), VERSION);
           lists.add(serializer.deserialize(in));
           channelsInState.add(channel);

@@ -71,6 +71,10 @@ final class JobOptions {
     preferOfRocksDb("use-bloom-filter", "true");
     // A whole index can be too large to stay in the block cache, and is then read for each key.
     preferOfRocksDb("memory.partitioned-index-filters", "true");
+    // With the stock 4 KB each channel is a block, and merging files costs by the block.
+    preferOfRocksDb("block.blocksize", "32kb");
+    // Keeps nearly all of the bytes in the last level, which saves a third of the disk.
+    preferOfRocksDb("compaction.level.use-dynamic-size", "true");
   }
 
   /** By name, since the backend need not be on the class path. */

@@ -5,6 +5,8 @@ import io.tapline.config.InputSettings;
 import io.tapline.flink.AdviceLog;
 import io.tapline.flink.HeldInputs;
 import io.tapline.flink.runtime.HeapShare;
+import io.tapline.flink.runtime.KeyedValues;
+import io.tapline.flink.runtime.LiveStateOperator;
 import io.tapline.format.sparkplug.EdgeNodes;
 import io.tapline.order.Packet;
 import io.tapline.order.ReorderBuffer;
@@ -15,16 +17,11 @@ import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerial
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.runtime.state.VoidNamespace;
-import org.apache.flink.runtime.state.VoidNamespaceSerializer;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Runs {@link EdgeNodes} on messages in time order, and writes new births at each checkpoint. */
-final class SparkplugOperator extends AbstractStreamOperator<Input>
-    implements OneInputStreamOperator<Input, Input> {
+final class SparkplugOperator extends LiveStateOperator<Input> {
   private static final long serialVersionUID = 1;
 
   private final InputSettings settings;
@@ -41,7 +38,7 @@ final class SparkplugOperator extends AbstractStreamOperator<Input>
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
-    HeapShare heap = HeapShare.of(getContainingTask().getEnvironment());
+    HeapShare heap = heapShare();
     nodes =
         new EdgeNodes(
             settings,
@@ -53,19 +50,11 @@ final class SparkplugOperator extends AbstractStreamOperator<Input>
         new ValueStateDescriptor<>("births", BytePrimitiveArraySerializer.INSTANCE);
     births = context.getKeyedStateStore().getState(descriptor);
     KeyedStateBackend<String> backend = getKeyedStateBackend();
-    backend.applyToAllKeys(
-        VoidNamespace.INSTANCE,
-        VoidNamespaceSerializer.INSTANCE,
-        descriptor,
-        (node, state) -> nodes.restore(node, state.value()));
+    KeyedValues.forEach(backend, descriptor, nodes::restore);
     heldInputs = new HeldInputs(backend, context.getKeyedStateStore());
     reorder.restore(heldInputs.read());
     getMetricGroup().addGroup("tapline").gauge("held", reorder::size);
   }
-
-  /** The key is set when state is written. */
-  @Override
-  public void setKeyContextElement(StreamRecord<Input> record) {}
 
   @Override
   public void processElement(StreamRecord<Input> record) {

@@ -106,14 +106,14 @@ public final class TaplineJob {
         .uid("tapline-output");
   }
 
-  /** A checkpoint and its transaction wait for a batch, and must not time out. */
+  /** A checkpoint and its transaction may wait for two batches, and must not time out. */
   private static Duration batchWork(Settings settings, ReadableConfig options) {
     return settings.job().delivery() == Delivery.EXACTLY_ONCE
         ? Collections.min(
                 List.of(
                     settings.kafka().transactionTimeout(),
                     options.get(CheckpointingOptions.CHECKPOINTING_TIMEOUT)))
-            .dividedBy(10)
+            .dividedBy(4)
         : Duration.ZERO;
   }
 }

@@ -4,6 +4,8 @@ import io.tapline.channel.Timed;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 
 /**
@@ -35,14 +37,16 @@ public final class Batch implements Consumer<Timed> {
   private static final long FIRST_BYTES = 4 << 20;
 
   private final Consumer<Timed> out;
+  private final ChannelTable channels;
   private final Bounds bounds;
   private Map<String, Gathered> byChannel = new LinkedHashMap<>();
   private long bytes;
   private long inputs;
   private long maxBytes;
 
-  Batch(Consumer<Timed> out, Bounds bounds) {
+  Batch(Consumer<Timed> out, ChannelTable channels, Bounds bounds) {
     this.out = out;
+    this.channels = channels;
     this.bounds = bounds;
     maxBytes = Math.min(bounds.bytes, FIRST_BYTES);
   }
@@ -74,7 +78,7 @@ public final class Batch implements Consumer<Timed> {
     long start = System.nanoTime();
     Map<String, Gathered> full = byChannel;
     byChannel = new LinkedHashMap<>();
-    full.values().forEach(gathered -> gathered.giveTo(out));
+    channels.tour(full.keySet(), name -> pass(Objects.requireNonNull(full.get(name))));
     if (bytes >= FIRST_BYTES) {
       double affordable =
           (double) bytes
@@ -84,5 +88,13 @@ public final class Batch implements Consumer<Timed> {
     }
     bytes = 0;
     inputs = 0;
+  }
+
+  /** Flink interrupts a task to cancel it, and ends the whole process if that takes minutes. */
+  private void pass(Gathered gathered) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException("the job was cancelled");
+    }
+    gathered.giveTo(out);
   }
 }

@@ -57,7 +57,14 @@ public final class ChannelLimit {
 
   /** Counts a name that has had only a control, if there is room for one more. */
   public boolean await() {
-    return bytes < maxBytes && ++awaited <= Math.max(MIN_AWAITED, maxChannels);
+    boolean hasRoom = bytes < maxBytes && awaited < Math.max(MIN_AWAITED, maxChannels);
+    awaited += hasRoom ? 1 : 0;
+    return hasRoom;
+  }
+
+  /** Frees the place of such a name at its first sample. One from before a restart had none. */
+  public void endWait() {
+    awaited = Math.max(0, awaited - 1);
   }
 
   /** How much of the limit is used, from 0; past 1 if the channels are older than the limit. */

@@ -54,7 +54,7 @@ public final class ChannelRunner implements Consumer<Input> {
     this.limit = limit;
     this.outputs = outputs;
     this.advice = advice;
-    batch = new Batch(this::process, gathering);
+    batch = new Batch(this::process, channels, gathering);
     reorder = new ReorderBuffer(batch, laneBytes);
     silences = new SilenceWatch(clock, this::noteSilence);
   }

@@ -1,6 +1,8 @@
 package io.tapline.order;
 
 import io.tapline.channel.Channel;
+import java.util.Collection;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Channels by name. */
@@ -23,4 +25,12 @@ public interface ChannelTable {
    * arrive. False if it is new and there is no room.
    */
   boolean admit(String name);
+
+  /**
+   * Gives each name to a visitor, in whichever order fetches their channels best. New channels that
+   * compete for room keep their order.
+   */
+  default void tour(Collection<String> names, Consumer<String> visitor) {
+    names.forEach(visitor);
+  }
 }

@@ -12,10 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One channel's inputs in a {@link Batch}. Samples that differ from the first only in time, value
- * and offset are packed, which fits five times as many in the same memory.
+ * and offset are packed, which fits seven times as many in the same memory.
  */
 final class Gathered {
-  private static final int WIDTH = 3;
+  /** A sample's value, and then how far its time and offset are from the first's, 32 bits each. */
+  private static final int WIDTH = 2;
+
   private static final long[] NONE = {};
 
   private final Timed first;
@@ -45,10 +47,11 @@ final class Gathered {
     out.accept(first);
     Origin like = first.origin();
     for (int at = 0; at < used; at += WIDTH) {
-      Origin origin = new Origin(like.topic(), like.partition(), packed[at + 2], like.tags());
-      double value = Double.longBitsToDouble(packed[at + 1]);
-      out.accept(
-          new Sample(first.channel(), packed[at], value, Shape.OWN_PAST, Sample.NO_X, origin));
+      double value = Double.longBitsToDouble(packed[at]);
+      long time = first.time() + (packed[at + 1] >> Integer.SIZE);
+      long position = like.position() + (int) packed[at + 1];
+      Origin origin = new Origin(like.topic(), like.partition(), position, like.tags());
+      out.accept(new Sample(first.channel(), time, value, Shape.OWN_PAST, Sample.NO_X, origin));
     }
     if (rest != null) {
       rest.forEach(out);
@@ -60,9 +63,15 @@ final class Gathered {
     Origin like = first.origin();
     return sample.x().length == 0
         && sample.shape().equals(Shape.OWN_PAST)
+        && fitsInt(sample.time() - first.time())
+        && fitsInt(origin.position() - like.position())
         && origin.partition() == like.partition()
         && origin.topic().equals(like.topic())
         && origin.tags().equals(like.tags());
+  }
+
+  private static boolean fitsInt(long distance) {
+    return distance == (int) distance;
   }
 
   private int pack(Sample sample) {
@@ -70,9 +79,10 @@ final class Gathered {
     if (used == before) {
       packed = Arrays.copyOf(packed, before + WIDTH * (4 + before / WIDTH / 2));
     }
-    packed[used++] = sample.time();
+    int records = (int) (sample.origin().position() - first.origin().position());
     packed[used++] = Double.doubleToRawLongBits(sample.value());
-    packed[used++] = sample.origin().position();
+    packed[used++] =
+        (sample.time() - first.time()) << Integer.SIZE | Integer.toUnsignedLong(records);
     return (packed.length - before) * Long.BYTES;
   }
 }

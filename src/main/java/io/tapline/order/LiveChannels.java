@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Channels that are objects in memory for all of their life. */
@@ -68,7 +67,12 @@ public final class LiveChannels implements ChannelTable {
     if (limit.isFull()) {
       return null;
     }
-    Channel channel = Objects.requireNonNullElseGet(awaited.remove(name), () -> blank(name));
+    Channel channel = awaited.remove(name);
+    if (channel == null) {
+      channel = blank(name);
+    } else {
+      limit.endWait();
+    }
     byName.put(name, channel);
     limit.addChannels(1);
     unweighed = channel;

@@ -1,5 +1,6 @@
 package io.tapline.flink;
 
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapline.channel.Alarm;
@@ -86,9 +87,40 @@ class ChannelOperatorTest {
     harness.processElement(Sample.of("c0", 6, 6), 0);
     harness.processWatermark(0);
 
-    assertThat(outputs())
-        .map(output -> ((Result) output).time())
-        .containsExactly(0L, 2L, 4L, 1L, 3L, 5L, 6L);
+    assertThat(outputs().stream().map(output -> ((Result) output).time()).toList())
+        .isIn(List.of(0L, 2L, 4L, 1L, 3L, 5L, 6L), List.of(1L, 3L, 5L, 0L, 2L, 4L, 6L));
+  }
+
+  @Test
+  void gatheringChangesNeitherAResultNorWhichChannelsTheLimitLetsIn() throws Exception {
+    host = new Host(Clock.LISTENING_TIME, false, Duration.ofMinutes(1));
+    Random random = new Random(1);
+    List<Output> expected = new ArrayList<>();
+    InMemoryChannels plain = new InMemoryChannels(MODELS, 30, expected::add, (name, advice) -> {});
+    restart(Duration.ZERO, 30);
+    for (int n = 0; n < 2000; n++) {
+      Sample sample = Sample.of("c" + random.nextInt(n < 1000 ? 20 : 60), n, random.nextGaussian());
+      plain.accept(sample);
+      harness.processElement(sample, 0);
+      if (n % 500 == 499) {
+        restart(Duration.ZERO, 30);
+      } else if (n % 250 == 249) {
+        harness.processWatermark(n);
+      }
+    }
+    assertThat(expected).hasAtLeastOneElementOfType(Reject.class);
+    assertThat(byChannel(outputs())).isEqualTo(byChannel(expected));
+  }
+
+  private static Map<String, List<Output>> byChannel(List<Output> all) {
+    return all.stream()
+        .collect(
+            groupingBy(output ->
+                switch (output) {
+                  case Result result -> result.channel();
+                  case Alarm alarm -> alarm.channel();
+                  default -> ((Reject) output).subject();
+                }));
   }
 
   @Test

@@ -15,10 +15,10 @@ import org.apache.flink.util.FlinkRuntimeException;
  * Refuses a checkpoint that another state backend wrote. Flink would fail on its first bytes, with
  * no word of the cause, and try again for ever.
  */
-public final class BackendCheck {
+final class BackendCheck {
   private BackendCheck() {}
 
-  public static void requireReadable(Environment task, StreamConfig operator) {
+  static void requireReadable(Environment task, StreamConfig operator) {
     for (KeyedStateHandle handle :
         task.getTaskStateManager()
             .prioritizedOperatorState(operator.getOperatorID())
