@@ -155,6 +155,7 @@ final class ChannelStore implements ChannelTable {
     return entry.channel;
   }
 
+  /** Keeps a blank one out of the cache, where it would count for nothing. */
   private @Nullable Channel turnAway(Entry entry) {
     if (entry == uncached && !entry.dirty) {
       uncached = null;
@@ -192,6 +193,7 @@ final class ChannelStore implements ChannelTable {
       for (String name : group) {
         Entry entry = entry(name);
         if (entry.lastActive == ChannelState.RETIRED && !limit.isBoundless()) {
+          turnAway(entry);
           newcomers.add(name);
         } else {
           visitor.accept(name);
@@ -206,6 +208,7 @@ final class ChannelStore implements ChannelTable {
     return KeyGroupRangeAssignment.assignToKeyGroup(name, keyGroups);
   }
 
+  /** A cached one is written too, since the next snapshot would write it out of order. */
   private void writeThrough(Entry entry) {
     int before = entry.bytes;
     write(entry);

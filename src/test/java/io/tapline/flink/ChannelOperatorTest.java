@@ -112,6 +112,22 @@ class ChannelOperatorTest {
     assertThat(byChannel(outputs())).isEqualTo(byChannel(expected));
   }
 
+  @Test
+  void aGatheredNameThatWasRefusedLeavesNothingBehind() throws Exception {
+    host = new Host(Clock.LISTENING_TIME, false, Duration.ofMinutes(1));
+    restart(Duration.ZERO, 1);
+    List<String> names = List.of("kept", "a", "b", "c");
+    for (String name : names) {
+      harness.processElement(Sample.of(name, 0, 1), 0);
+    }
+    harness.processWatermark(0);
+    // One that the cache had kept would be held for its turn.
+    for (String name : names) {
+      harness.processElement(new Unordered(Sample.of(name, 1, 1), 100), 0);
+    }
+    assertThat(outputs()).filteredOn(Reject.class::isInstance).hasSize(6);
+  }
+
   private static Map<String, List<Output>> byChannel(List<Output> all) {
     return all.stream()
         .collect(
