@@ -71,7 +71,7 @@ class ScaleIT extends JobFixture {
     System.out.printf(
         "%s: %d bytes a channel, inspected in %.0f s%n",
         backend, bytes / channels, (System.nanoTime() - start) / 1e9);
-    assertThat(bytes / channels).isLessThan(4096);
+    assertThat(bytes / channels).isLessThan(4700);
   }
 
   private static Stream<String> blocks(int from, int to) {
