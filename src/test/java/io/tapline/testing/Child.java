@@ -28,7 +28,11 @@ public final class Child implements AutoCloseable {
       Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
   /** Generous, since it only bounds how long a failure takes. */
-  public static final Duration PATIENCE = Duration.ofMinutes(Long.getLong("patience.minutes", 3));
+  /** One step of a long test, such as making a million channels, takes minutes. */
+  private static final int MINUTES = System.getProperty("test.tags", "").equals("long") ? 15 : 3;
+
+  public static final Duration PATIENCE =
+      Duration.ofMinutes(Long.getLong("patience.minutes", MINUTES));
 
   private final Process process;
   private final Path out;
