@@ -10,6 +10,7 @@ import io.tapline.channel.Model;
 import io.tapline.config.Models;
 import io.tapline.config.SettingsException;
 import io.tapline.flink.runtime.KeyedValues;
+import io.tapline.flink.runtime.SnapshotCopies;
 import io.tapline.mse.MsePageStore;
 import io.tapline.order.ChannelLimit;
 import io.tapline.order.ChannelTable;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.RunnableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -86,6 +88,7 @@ final class ChannelStore implements ChannelTable {
   private final Map<String, Entry> cache = new LinkedHashMap<>();
   private final AdviceLog advice = new AdviceLog();
   private final StateWriter writer = new StateWriter();
+  private final SnapshotCopies copies;
   private long cachedBytes;
   private long misses;
 
@@ -105,6 +108,7 @@ final class ChannelStore implements ChannelTable {
     this.models = models;
     this.keyGroups = keyGroups;
     this.cacheLimit = cacheLimit;
+    copies = new SnapshotCopies(cacheLimit / 2);
     this.limit = limit;
     this.runningTime = runningTime;
     state = context.getKeyedStateStore().getState(ChannelState.descriptor());
@@ -222,6 +226,13 @@ final class ChannelStore implements ChannelTable {
     countState.update(List.of(limit.channels()));
   }
 
+  /** Takes what is left of that snapshot, which goes on in the background. */
+  void follow(RunnableFuture<?> snapshot) {
+    if (!backend.isSafeToReuseKVState()) {
+      copies.follow(snapshot);
+    }
+  }
+
   /** Gives a copy of each channel as it was last written. */
   void forEach(BiConsumer<String, Channel> channels) throws Exception {
     forEachSaved((name, saved) -> channels.accept(name, copyOf(name, saved)));
@@ -320,6 +331,7 @@ final class ChannelStore implements ChannelTable {
       if (saved == null) {
         return new Entry(name, ChannelLayout.blank(models.forChannel(name), pages));
       }
+      copies.add(saved.length());
       Entry entry = new Entry(name, saved.restore(overrides -> modelOf(name, overrides), pages));
       entry.lastActive = saved.lastActive();
       entry.footprint = footprint(name, saved, entry.channel);

@@ -106,7 +106,7 @@ public final class TaplineJob {
         .uid("tapline-output");
   }
 
-  /** A checkpoint and its transaction may wait for two batches, and must not time out. */
+  /** A checkpoint and its transaction may wait for three batches, and must not time out. */
   private static Duration batchWork(Settings settings, ReadableConfig options) {
     return settings.job().delivery() == Delivery.EXACTLY_ONCE
         ? Collections.min(

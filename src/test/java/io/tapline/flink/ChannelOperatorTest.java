@@ -22,9 +22,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Future;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.checkpoint.CheckpointOptions;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.state.hashmap.HashMapStateBackend;
+import org.apache.flink.runtime.state.memory.MemCheckpointStreamFactory;
 import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
 import org.junit.jupiter.api.AfterEach;
@@ -73,6 +76,31 @@ class ChannelOperatorTest {
       }
     }
     assertThat(outputs()).isEqualTo(expected);
+  }
+
+  @Test
+  void onTheHeapItWaitsForASnapshotRatherThanCopyAllChannels() throws Exception {
+    restart(Duration.ZERO, 0);
+    for (int n = 0; n < 40; n++) {
+      send("c" + n);
+    }
+    Future<?> unwritten =
+        harness
+            .getOperator()
+            .snapshotState(
+                1,
+                0,
+                CheckpointOptions.forCheckpointWithDefaultLocation(),
+                new MemCheckpointStreamFactory(Integer.MAX_VALUE))
+            .getKeyedStateManagedFuture();
+    send("c20");
+    assertThat(unwritten).isNotDone();
+
+    for (int n = 21; n < 40; n++) {
+      send("c" + n);
+    }
+    assertThat(unwritten.isDone()).isEqualTo(!rocksDb);
+    unwritten.cancel(true);
   }
 
   @Test

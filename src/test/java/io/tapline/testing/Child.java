@@ -27,10 +27,10 @@ public final class Child implements AutoCloseable {
   public static final String JAVA =
       Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
-  /** Generous, since it only bounds how long a failure takes. */
   /** One step of a long test, such as making a million channels, takes minutes. */
   private static final int MINUTES = System.getProperty("test.tags", "").equals("long") ? 15 : 3;
 
+  /** Generous, since it only bounds how long a failure takes. */
   public static final Duration PATIENCE =
       Duration.ofMinutes(Long.getLong("patience.minutes", MINUTES));
 

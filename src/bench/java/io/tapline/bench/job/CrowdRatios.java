@@ -81,6 +81,7 @@ public record CrowdRatios(Kafka kafka, Path folder) {
       Reading warm = timer.readAt(WARM_RECORDS, JobTimer.NO_LIMIT);
       Cost backlog = timer.readAt(load.records, WINDOW).since(warm, 1);
       timer.readAt(load.records, JobTimer.NO_LIMIT);
+      timer.requireResults(load.records);
       var sender =
           CompletableFuture.runAsync(() -> load.sendLive(kafka, LIVE_PER_SECOND, LIVE_SECONDS));
       warm = timer.readAt(load.records + LIVE_WARM_UP_SECONDS * LIVE_PER_SECOND, JobTimer.NO_LIMIT);

@@ -81,6 +81,13 @@ final class JobTimer implements AutoCloseable {
     }
   }
 
+  /** A reject is cheaper than a result, so a run with any would flatter the job. */
+  void requireResults(long records) {
+    if (kafka.size(output) < records) {
+      throw new IllegalStateException("some samples gave no result: " + job.err());
+    }
+  }
+
   @Override
   public void close() throws IOException {
     job.close();

@@ -16,10 +16,10 @@ public record HeapShare(long heap, int subtasks) {
   private static final long FIXED_BYTES = 200 << 20;
 
   /**
-   * State on the heap takes this many times its size: a checkpoint in progress holds a copy of each
-   * channel that has changed since it began, and the cache takes its part.
+   * State on the heap needs this many times its size, for the cache, gathered inputs, the {@link
+   * SnapshotCopies} and the collector.
    */
-  private static final double STATE_COPIES = 2;
+  private static final double HEAP_PER_STATE = 1.7;
 
   /** The share of one of so many subtasks, on a TaskManager with these options. */
   public static HeapShare of(ReadableConfig taskManager, int parallelism) {
@@ -45,7 +45,10 @@ public record HeapShare(long heap, int subtasks) {
     return part(6);
   }
 
-  /** For live channels in front of keyed state: 40,000 default ones in 2 GB. */
+  /**
+   * For live channels in front of keyed state: 35,000 default ones in 2 GB. A snapshot may copy
+   * half as much.
+   */
   public long forCache() {
     return part(8);
   }
@@ -62,7 +65,7 @@ public record HeapShare(long heap, int subtasks) {
 
   /** For channels that are kept on the heap. */
   public long forChannels() {
-    return (long) ((double) Math.max(heap / 4, heap - FIXED_BYTES) / STATE_COPIES / subtasks);
+    return (long) ((double) Math.max(heap / 4, heap - FIXED_BYTES) / HEAP_PER_STATE / subtasks);
   }
 
   private long part(int divisor) {
