@@ -19,7 +19,7 @@ public record HeapShare(long heap, int subtasks) {
    * State on the heap needs this many times its size, for the cache, gathered inputs, the {@link
    * SnapshotCopies} and the collector.
    */
-  private static final double HEAP_PER_STATE = 1.7;
+  private static final double HEAP_PER_STATE = 1.75;
 
   /** The share of one of so many subtasks, on a TaskManager with these options. */
   public static HeapShare of(ReadableConfig taskManager, int parallelism) {
