@@ -1,6 +1,7 @@
 package io.tapline.bench.job;
 
 import io.tapline.testing.Child;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +46,9 @@ record BenchedJob(String name, Load load, Class<?> main, List<String> options) {
       command.addAll(
           List.of(
               "-cp",
-              System.getProperty("java.class.path"),
+              System.getProperty("stock.jars")
+                  + File.pathSeparator
+                  + System.getProperty("java.class.path"),
               main.getName(),
               servers,
               load.topic(),
@@ -59,6 +62,8 @@ record BenchedJob(String name, Load load, Class<?> main, List<String> options) {
                 "--set=job.name=" + output,
                 "--set=kafka.servers=" + servers,
                 "--set=kafka.input=" + load.topic()));
+    // A restart would be counted as results, so every job ends at its first failure.
+    arguments.add("--set=flink.restart-strategy.type=none");
     arguments.add("--set=kafka." + (load == Load.JUNK ? "rejects=" : "output=") + output);
     options.stream()
         .filter(option -> !option.startsWith("-"))

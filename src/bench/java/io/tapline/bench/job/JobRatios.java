@@ -52,14 +52,13 @@ public record JobRatios(Kafka kafka, Path folder) {
           new Row(PLAIN, TEXTBOOK, 3),
           new Row(PLAIN, other("pass-through job", PassThroughJob.class), 0),
           new Row(AUTO, TEXTBOOK, 2),
-          new Row(
-              tapline("`auto`, `seasons: false`", Load.PLAIN, "model.seasons=false"), TEXTBOOK, 1),
-          new Row(tapline("`auto` on noise, with no season to find", Load.NOISE), TEXTBOOK, 1),
-          new Row(tapline("`auto` with daily seasons", Load.HALF_HOURLY), TEXTBOOK, 1),
+          new Row(tapline("`auto`, `seasons: false`", Load.PLAIN, "model.seasons=false"), AUTO, 0),
+          new Row(tapline("`auto` on noise, with no season to find", Load.NOISE), AUTO, 0),
+          new Row(tapline("`auto` with daily seasons", Load.HALF_HOURLY), AUTO, 0),
           new Row(
               tapline(
                   "`auto` with daily forecasts", Load.HALF_HOURLY, "model.forecast.horizon=24h"),
-              TEXTBOOK,
+              AUTO,
               0),
           new Row(tapline("`auto` in groups of 8", Load.MACHINES, Pumps.GROUPS), MACHINES, 0.8),
           new Row(tapline("`auto` in groups of 4", Load.SMALL_MACHINES, Pumps.GROUPS), MACHINES, 0),

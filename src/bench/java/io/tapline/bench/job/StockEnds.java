@@ -40,6 +40,7 @@ record StockEnds(String servers, String input, String output) {
     return LocalFlink.options(
         Map.of(
             "parallelism.default", "1",
+            "restart-strategy.type", "none",
             "pipeline.object-reuse", "true",
             "execution.checkpointing.interval", "10s",
             "execution.checkpointing.dir", "file://" + System.getProperty("java.io.tmpdir")));

@@ -121,6 +121,8 @@ public class TextbookJob {
                 Map.of(
                     "execution.checkpointing.interval",
                     "10s",
+                    "restart-strategy.type",
+                    "none",
                     "state.backend.type",
                     System.getProperty("backend", "hashmap"),
                     "execution.checkpointing.dir",
